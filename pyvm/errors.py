@@ -1,0 +1,78 @@
+"""The three ways in which things go wrong: bad input, a failed frame, a limit of the product."""
+
+
+class InputError(ValueError):
+    """Input that cannot be read. `line` and `column` count from 1; `path` names a field."""
+
+    def __init__(
+        self, cause: str, *, line: int | None = None, column: int | None = None, path: str = ""
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+        self.column = column
+        self.path = path
+
+    @property
+    def message(self) -> str:
+        """The cause and its place in the text, without the field."""
+        if self.line is None:
+            return self.cause
+        column = "" if self.column is None else f", column {self.column}"
+        return f"{self.cause}: line {self.line}{column}"
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}" if self.path else self.message
+
+
+class LimitError(InputError):
+    """The job is past one of the product's limits. That is never an EVM result."""
+
+
+class Failure(Exception):
+    """An exceptional halt: the frame's changes are undone and all of its gas is gone.
+
+    The text goes on from the instruction's name: "ADD" + " needs 2 stack items, found 0".
+    """
+
+    reason = "failure"
+
+
+class OutOfGas(Failure):
+    reason = "out of gas"
+
+
+class StackUnderflow(Failure):
+    reason = "stack underflow"
+
+
+class StackOverflow(Failure):
+    reason = "stack overflow"
+
+
+class InvalidJump(Failure):
+    reason = "invalid jump"
+
+
+class InvalidOpcode(Failure):
+    reason = "invalid opcode"
+
+
+class StaticViolation(Failure):
+    reason = "write in a static call"
+
+
+class OutOfBounds(Failure):
+    reason = "return data out of bounds"
+
+
+class CreationFailure(Failure):
+    reason = "creation failed"
+
+
+class PrecompileFailure(Failure):
+    reason = "precompile failed"
+
+
+class InvalidTransaction(Exception):
+    """No block could include this transaction, so nothing runs and nothing is paid."""

@@ -1,0 +1,166 @@
+"""Mainnet's rule sets. Each is the one before it plus its changes.
+
+An opcode or a precompile names the fork that brings it, and its price in each, where it is defined.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from pyvm.errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Fork:
+    """The defaults are Frontier's rules."""
+
+    name: str = "frontier"
+    title: str = "Frontier"
+    order: int = 0
+
+    # Calls and accounts
+    caps_forwarded_gas: bool = False
+    clears_empty_accounts: bool = False
+    access_lists: bool = False
+    warm_coinbase: bool = False
+    delegation: bool = False
+
+    # Creation
+    unpaid_code_fails: bool = False
+    max_code_size: int | None = None
+    max_initcode_size: int | None = None
+    initcode_word_gas: int = 0
+    rejects_ef_code: bool = False
+
+    # Storage. With net metering, a write to a slot that is already changed costs `sstore_noop_gas`.
+    net_metering: bool = False
+    sstore_noop_gas: int = 0
+    sstore_update_gas: int = 5_000
+    sstore_clear_refund: int = 15_000
+    sstore_sentry: bool = False
+
+    # Other prices
+    exp_byte_gas: int = 10
+    selfdestruct_new_account_gas: int = 0
+    selfdestruct_refund: int = 24_000
+    selfdestruct_only_if_new: bool = False
+
+    # Transactions
+    max_transaction_type: int = 0
+    creation_gas: int = 0
+    nonzero_byte_gas: int = 68
+    floor_token_gas: int = 0
+    max_refund_quotient: int = 2
+    base_fee: bool = False
+    max_transaction_gas: int | None = None
+    max_blobs: int = 0
+    blob_fee_fraction: int = 0
+
+    def includes(self, name: str) -> bool:
+        """Whether this is the named fork or a later one."""
+        return self.order >= FORKS[name].order
+
+    def pick(self, by_fork: Mapping[str, T]) -> T:
+        """The latest entry that has come into force."""
+        return by_fork[max(filter(self.includes, by_fork), key=lambda name: FORKS[name].order)]
+
+
+FORKS: dict[str, Fork] = {"frontier": Fork()}
+
+
+def _then(title: str, **changes: Any) -> None:
+    name = title.lower().replace(" ", "_")
+    previous = next(reversed(FORKS.values()))
+    FORKS[name] = replace(previous, name=name, title=title, order=len(FORKS), **changes)
+
+
+_then("Homestead", unpaid_code_fails=True, creation_gas=32_000)  # EIP-2
+_then("Tangerine Whistle", caps_forwarded_gas=True, selfdestruct_new_account_gas=25_000)  # EIP-150
+_then(
+    "Spurious Dragon",
+    exp_byte_gas=50,  # EIP-160
+    clears_empty_accounts=True,  # EIP-161
+    max_code_size=24_576,  # EIP-170
+)
+_then("Byzantium")
+_then("Constantinople", net_metering=True, sstore_noop_gas=200)  # EIP-1283
+_then("Petersburg", net_metering=False)  # EIP-1283 let a 2,300 gas stipend write to storage
+_then(
+    "Istanbul",
+    nonzero_byte_gas=16,  # EIP-2028
+    net_metering=True,  # EIP-2200
+    sstore_noop_gas=800,
+    sstore_sentry=True,
+)
+_then(
+    "Berlin",
+    access_lists=True,  # EIP-2929
+    sstore_noop_gas=100,
+    sstore_update_gas=2_900,
+    max_transaction_type=1,  # EIP-2930
+)
+_then(
+    "London",
+    base_fee=True,  # EIP-1559
+    max_transaction_type=2,
+    sstore_clear_refund=4_800,  # EIP-3529
+    selfdestruct_refund=0,
+    max_refund_quotient=5,
+    rejects_ef_code=True,  # EIP-3541
+)
+_then("Paris")
+_then(
+    "Shanghai",
+    warm_coinbase=True,  # EIP-3651
+    max_initcode_size=49_152,  # EIP-3860
+    initcode_word_gas=2,
+)
+_then(
+    "Cancun",
+    max_transaction_type=3,  # EIP-4844
+    max_blobs=6,
+    blob_fee_fraction=3_338_477,
+    selfdestruct_only_if_new=True,  # EIP-6780
+)
+_then(
+    "Prague",
+    floor_token_gas=10,  # EIP-7623
+    max_blobs=9,  # EIP-7691
+    blob_fee_fraction=5_007_716,
+    delegation=True,  # EIP-7702
+    max_transaction_type=4,
+)
+_then(
+    "Osaka",
+    max_blobs=6,  # EIP-7594
+    max_transaction_gas=1 << 24,  # EIP-7825
+)
+
+DEFAULT_FORK = "osaka"
+
+# The glaciers and the DAO fork changed no rule of the EVM.
+_OTHER_NAMES = {
+    "frontier": ("chainstart", "frontierthawing"),
+    "homestead": ("dao", "daofork"),
+    "tangerine_whistle": ("tangerinewhistle", "tangerine", "eip150"),
+    "spurious_dragon": ("spuriousdragon", "spurious", "eip158", "eip161"),
+    "petersburg": ("constantinoplefix", "stpetersburg"),
+    "istanbul": ("muirglacier",),
+    "london": ("arrowglacier", "grayglacier"),
+    "paris": ("merge", "themerge"),
+    "shanghai": ("shapella",),
+    "cancun": ("dencun",),
+    "prague": ("pectra",),
+    "osaka": ("fusaka",),
+}
+_BY_NAME = FORKS | {other: FORKS[name] for name in _OTHER_NAMES for other in _OTHER_NAMES[name]}
+
+
+def fork_named(name: str) -> Fork:
+    """The fork with this name, in any case and with any spacing."""
+    fork = _BY_NAME.get("".join(filter(str.isalnum, name)).lower())
+    if fork is None:
+        raise InputError(f"there is no fork named {name[:40]!r}; choose from {', '.join(FORKS)}")
+    return fork

@@ -1,0 +1,9 @@
+"""The product's own limits. They protect the user's machine, and are no part of the EVM."""
+
+MIB = 1 << 20
+
+TEXT_BYTES = 16 * MIB
+CODE_BYTES = 1 * MIB
+LINK_BYTES = 4 * MIB
+MEMORY_BYTES = 256 * MIB
+HISTORY_BYTES = 64 * 1000 * 1000
