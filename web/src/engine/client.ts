@@ -1,0 +1,142 @@
+/** The page's end of the worker that runs Python. */
+
+import { signal } from "@preact/signals";
+import type { Loading, WorkerMessage } from "./messages";
+import type { Requests } from "./protocol";
+import { spawnWorker } from "./spawn";
+
+/** A request that takes longer than this costs the worker its place. */
+export const HANG_SECONDS = 30;
+/** How long `interrupt` lets a request go on. An ordinary slice takes about 20 ms. */
+const INTERRUPT_MS = 1000;
+
+export type EngineStatus = Loading | { state: "ready" } | { state: "failed"; reason: string };
+export type Cause = "died" | "hung" | "interrupted" | "restarted";
+
+const EXPLANATIONS: Record<Cause, string> = {
+  died: "Python stopped unexpectedly and was started again.",
+  hung: `One step took more than ${HANG_SECONDS} seconds, so Python was started again.`,
+  interrupted: "That step could not be paused, so Python was started again.",
+  restarted: "Python was started again.",
+};
+
+/** Rejects every request that was waiting when its worker was replaced. */
+export class WorkerReplaced extends Error {
+  constructor(override readonly cause: Cause) {
+    super(EXPLANATIONS[cause]);
+  }
+}
+
+interface Pending {
+  json: string;
+  resolve(reply: never): void;
+  reject(error: Error): void;
+}
+
+const STARTING: Loading = { state: "loading", stage: "downloading", loaded: 0, total: 0 };
+
+export class Engine {
+  readonly status = signal<EngineStatus>(STARTING);
+  private worker = this.spawn();
+  /** Once the worker is ready, it is working on the first of these. */
+  private queue: Pending[] = [];
+  private watchdog: ReturnType<typeof setTimeout> | undefined;
+  private readonly listeners = new Set<(replaced: WorkerReplaced) => void>();
+
+  /** Answered in order. Waits while Python loads, and through a failed load until `restart`. */
+  request<Op extends keyof Requests>(op: Op, args: Requests[Op][0]): Promise<Requests[Op][1]> {
+    return new Promise((resolve, reject) => {
+      this.queue.push({ json: JSON.stringify({ op, ...args }), resolve, reject });
+      if (this.queue.length === 1) this.sendFirst();
+    });
+  }
+
+  /** The new worker knows nothing: the listener loads the scenario and position again. */
+  onReplaced(listener: (replaced: WorkerReplaced) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Tries again after a failed load, or replaces a worker that is running. */
+  restart(): void {
+    this.replace("restarted");
+  }
+
+  /** For Pause: replaces the worker unless the request in hand ends within a second. */
+  interrupt(): void {
+    if (this.status.peek().state === "ready" && this.queue.length > 0) {
+      this.watch(INTERRUPT_MS, "interrupted");
+    }
+  }
+
+  private spawn(): Worker {
+    const worker = spawnWorker();
+    worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => this.receive(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.fail(event.message || "The worker's script could not be downloaded.");
+    };
+    return worker;
+  }
+
+  private receive(message: WorkerMessage): void {
+    if (message.state === "replied") this.settle(message.json);
+    else if (message.state === "failed") this.fail(message.reason);
+    else {
+      // Before the status changes, since its subscribers may make requests of their own.
+      if (message.state === "ready") this.send(this.queue[0]);
+      this.status.value = message;
+    }
+  }
+
+  private settle(json: string): void {
+    clearTimeout(this.watchdog);
+    const pending = this.queue.shift();
+    this.sendFirst();
+    const reply: { ok: never } | { error: string } = JSON.parse(json);
+    if ("error" in reply) pending?.reject(new Error(reply.error));
+    else pending?.resolve(reply.ok);
+  }
+
+  private sendFirst(): void {
+    if (this.status.peek().state === "ready") this.send(this.queue[0]);
+  }
+
+  private send(pending: Pending | undefined): void {
+    if (!pending) return;
+    this.worker.postMessage(pending.json);
+    this.watch(HANG_SECONDS * 1000, "hung");
+  }
+
+  private watch(milliseconds: number, cause: Cause): void {
+    clearTimeout(this.watchdog);
+    this.watchdog = setTimeout(() => this.replace(cause), milliseconds);
+  }
+
+  private fail(reason: string): void {
+    if (this.status.peek().state === "ready") {
+      this.replace("died");
+    } else {
+      this.stop();
+      this.status.value = { state: "failed", reason };
+    }
+  }
+
+  private stop(): void {
+    clearTimeout(this.watchdog);
+    this.worker.onmessage = this.worker.onerror = null;
+    this.worker.terminate();
+  }
+
+  private replace(cause: Cause): void {
+    const wasReady = this.status.peek().state === "ready";
+    this.stop();
+    this.worker = this.spawn();
+    const lost = wasReady ? this.queue.splice(0) : [];
+    this.status.value = STARTING;
+    if (!wasReady) return;
+    const replaced = new WorkerReplaced(cause);
+    for (const pending of lost) pending.reject(replaced);
+    for (const listener of this.listeners) listener(replaced);
+  }
+}
