@@ -1,8 +1,9 @@
-"""What a run starts from, and cannot change: the block and the accounts."""
+"""What a run starts from, and cannot change: the rules, the block and the accounts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pyvm.forks import Fork
 from pyvm.words import Address, Word
 
 
@@ -17,6 +18,17 @@ class Block:
     prev_randao: Word = 0  # the difficulty, before Paris
     chain_id: int = 1
     hashes: Mapping[int, Word] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Environment:
+    """What every frame of one transaction shares."""
+
+    fork: Fork
+    block: Block
+    origin: Address
+    gas_price: int = 0
+    blob_hashes: tuple[Word, ...] = ()
 
 
 @dataclass(frozen=True)

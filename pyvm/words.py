@@ -14,6 +14,11 @@ def signed(word: Word) -> int:
     return word if word < SIGN_BIT else word - MODULUS
 
 
+def magnitude(word: Word) -> int:
+    """The absolute value of a two's complement word."""
+    return word if word < SIGN_BIT else MODULUS - word
+
+
 def word_count(size: int) -> int:
     """How many 32-byte words it takes to hold `size` bytes."""
     return (size + 31) >> 5
