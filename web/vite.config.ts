@@ -1,10 +1,28 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { defineConfig } from "vite";
+import { PROJECT, WEB } from "./tooling/cache.ts";
+import { HOSTING, hosting } from "./tooling/hosting.ts";
+import { python } from "./tooling/python.ts";
+
+const site = resolve(PROJECT, process.env.PYVM_SITE || "pyvm/_site");
+
+// Packing Python is most of the build, and is meant to be.
+const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  worker: { format: "es" },
+  plugins: [python(), hosting()],
+  worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
-    outDir: process.env.PYVM_SITE ?? "../pyvm/_site",
-    emptyOutDir: true,
+    outDir: site,
+    // Only a folder that an earlier build made is ours to empty.
+    emptyOutDir: existsSync(join(site, HOSTING)),
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    rolldownOptions: {
+      checks,
+      input: ["index.html", "embed.html"].map((page) => join(WEB, page)).filter(existsSync),
+    },
   },
 });

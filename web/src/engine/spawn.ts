@@ -1,4 +1,4 @@
-import workerUrl from "./worker.ts?worker&url";
+import workerUrl from "./python.worker.ts?worker&url";
 
 export function spawnWorker(): Worker {
   const url = new URL(workerUrl, location.href).href;

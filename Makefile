@@ -1,0 +1,69 @@
+# Each target installs what it needs, into .venv and web/node_modules. See docs/development.md.
+
+PYTHON ?= python3
+PORT ?= 8000
+PYVM_SHARED ?= ../shared
+BIN := .venv/bin
+PY := $(BIN)/python
+PYVM := $(BIN)/pyvm
+PIP_INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
+NODE_MODULES := web/node_modules/.package-lock.json
+
+.PHONY: serve site test lint format test-firefox conformance differential bench chromium
+.NOTPARALLEL:
+
+serve: site .venv/.run
+	$(PYVM) serve --port $(PORT)
+
+site: $(NODE_MODULES) | $(PY)
+	cd web && PYTHON=../$(PY) npm run --silent build
+
+test: lint site chromium
+	$(PY) -m pytest
+
+lint: .venv/.dev $(NODE_MODULES)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(PY) -m mypy
+	$(BIN)/lint-imports
+	cd web && npm run --silent check
+
+format: .venv/.dev $(NODE_MODULES)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	cd web && npx biome check --write .
+
+test-firefox: site .venv/.dev
+	$(PY) -m e2e.install_browser firefox
+	$(PY) -m pytest e2e -m firefox
+
+conformance: .venv/.dev
+	$(PYVM) statetest "$(PYVM_SHARED)/conformance/state-tests" $(ARGS)
+
+differential: .venv/.dev
+	$(PY) -m tests.differential $(ARGS)
+
+bench: site chromium .venv/.bench
+	$(PY) -m bench $(ARGS)
+
+chromium: .venv/.dev
+	$(PY) -m e2e.install_browser chromium
+
+$(PY):
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(PY)
+	$(PIP_INSTALL) --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(PY)
+	$(PIP_INSTALL) --editable ".[statetest,dev]"
+	touch $@
+
+.venv/.bench: pyproject.toml | $(PY)
+	$(PIP_INSTALL) --editable ".[bench]"
+	touch $@
+
+$(NODE_MODULES): web/package-lock.json
+	cd web && npm install --no-save --include=dev --no-audit --no-fund
+	touch $@

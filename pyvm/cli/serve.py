@@ -1,0 +1,95 @@
+"""`pyvm serve`: the playground on loopback, under the headers that it has when deployed."""
+
+import contextlib
+from fnmatch import fnmatchcase
+from functools import partial
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pyvm.cli.site import built_site, header_rules
+from pyvm.errors import InputError
+
+LOOPBACK = "127.0.0.1"
+# What Netlify sends where no rule says otherwise.
+DEFAULT_HEADERS = {"Cache-Control": "public, max-age=0, must-revalidate"}
+
+
+class SiteHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def __init__(self, *args: Any, folder: Path, rules: dict[str, dict[str, str]]) -> None:
+        self.rules = rules
+        super().__init__(*args, directory=str(folder))
+
+    def site_headers(self) -> dict[str, str]:
+        path = self.path.partition("?")[0]
+        headers = dict(DEFAULT_HEADERS)
+        for pattern, values in self.rules.items():
+            if fnmatchcase(path, pattern):
+                headers |= values
+        return headers
+
+    def guess_type(self, path: Any) -> str:
+        kind = self.site_headers().get("Content-Type") or super().guess_type(path)
+        return f"{kind}; charset=utf-8" if kind.startswith("text/") and ";" not in kind else kind
+
+    def send_response(self, code: int, message: str | None = None) -> None:
+        super().send_response(code, message)
+        if code < HTTPStatus.BAD_REQUEST:
+            for name, value in self.site_headers().items():
+                if name != "Content-Type":
+                    self.send_header(name, value)
+
+    def parse_request(self) -> bool:
+        parsed = super().parse_request()
+        if parsed:
+            # File dates say nothing of which version of pyvm a browser saw on this port before.
+            del self.headers["If-Modified-Since"]
+        return parsed
+
+    def handle(self) -> None:
+        # A page that is closed while it loads is no error.
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are not logged."""
+
+
+class SiteServer(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, folder: Path, port: int, handler: type[SiteHandler] = SiteHandler) -> None:
+        rules = header_rules(folder)
+        super().__init__((LOOPBACK, port), partial(handler, folder=folder, rules=rules))
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.server_port}/"
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
+)
+def serve(port: int) -> None:
+    """Serve the playground on this machine."""
+    folder = built_site()
+    try:
+        server = SiteServer(folder, port)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port"
+        ) from None
+    with server, contextlib.suppress(KeyboardInterrupt):
+        click.echo(f"The playground is at {server.url} (Ctrl+C stops it)")
+        server.serve_forever()
