@@ -1,0 +1,35 @@
+import type { BalanceRow } from "../engine/view";
+import { ether, grouped } from "./format";
+import { List, onRow } from "./List";
+import { type Framed, Panel } from "./Panel";
+import type { PanelProps } from "./props";
+import { Word } from "./Word";
+import "./state.css";
+
+export function Balances({ view, onWindow, tabs }: PanelProps & Framed) {
+  function row({ address, balance, original, label }: BalanceRow, at: number) {
+    const change = BigInt(balance) - BigInt(original);
+    return (
+      <li key={address} class="row two-lines" style={onRow(at)}>
+        <div class="line">
+          <Word value={address} />
+          <span class="aside"> {label}</span>
+        </div>
+        <div class="line">
+          <b class="cut" title={`${grouped(balance)} wei`}>
+            {ether(balance)}
+          </b>
+          <span class="gloss" />
+          {change !== 0n && (
+            <span class="tag">{` ${change > 0n ? "+" : ""}${ether(change.toString())}`}</span>
+          )}
+        </div>
+      </li>
+    );
+  }
+  return (
+    <Panel name="Balances" tabs={tabs}>
+      <List name="balances" view={view} onWindow={onWindow} row={row} empty="No accounts." />
+    </Panel>
+  );
+}

@@ -1,0 +1,129 @@
+/** A scrolling list that holds only the rows in and near its view. */
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ListName, View } from "../engine/view";
+import type { PanelProps } from "./props";
+
+const SPARE_ROWS = 8;
+/** Browsers cap an element's height. A taller list scrolls faster than its scroll bar. */
+const TALLEST = 8_000_000;
+
+interface Props<Name extends ListName> extends PanelProps {
+  name: Name;
+  /** Shown in place of rows when there are none. */
+  empty: string;
+  /** Gives an `<li class="row">`; `at` is its place in the whole list. */
+  row: (row: View[Name]["rows"][number], at: number) => ComponentChildren;
+  /** Drawn over the rows. */
+  children?: ComponentChildren;
+}
+
+/** The style that puts an element on a row. */
+export const onRow = (at: number) => `--at:${at}`;
+
+export function List<Name extends ListName>(props: Props<Name>) {
+  const { name, view, onWindow, empty, row, children } = props;
+  const page = view?.[name];
+  const scroller = useRef<HTMLDivElement>(null);
+  // Measured when they change, so that a step never has to read the layout.
+  const box = useRef({ top: 0, height: 0, row: 22 }).current;
+  const [, redraw] = useState(0);
+
+  const total = page?.total ?? 0;
+  const tall = () => total * box.row > TALLEST;
+  const scale = () => (tall() ? (total * box.row - box.height) / (TALLEST - box.height) : 1);
+  const firstInView = () => (box.top * scale()) / box.row;
+
+  function report() {
+    if (!page || !box.height) return;
+    const shown = Math.ceil(box.height / box.row) + 1;
+    const first = Math.max(0, Math.min(Math.floor(firstInView()), total - shown));
+    const last = Math.min(first + shown, total);
+    const lacking = last > first && (first < page.start || last > page.start + page.rows.length);
+    onWindow?.(name, Math.max(0, first - SPARE_ROWS), shown + 2 * SPARE_ROWS, lacking);
+  }
+
+  function follow() {
+    const focus = page?.focus;
+    const shown = box.height / box.row;
+    if (focus == null || !shown) return;
+    const margin = Math.min(2, Math.floor((shown - 1) / 3));
+    const place = focus - firstInView();
+    if (place >= Math.min(margin, focus) && place + 1 <= shown - margin) return;
+    const furthest = Math.max(0, total * box.row - box.height);
+    const wanted = Math.max(0, Math.round(focus - (shown - 1) / 2)) * box.row;
+    const top = Math.min(wanted, furthest) / scale();
+    if (top === box.top) return;
+    const near = place > -1 && place < shown && !tall();
+    const smooth = near && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    scroller.current?.scrollTo({ top, behavior: smooth ? "smooth" : "instant" });
+    if (!smooth) box.top = top;
+    if (tall()) redraw(top);
+  }
+
+  const latest = useRef({ report, follow });
+  latest.current = { report, follow };
+
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      box.height = element.clientHeight;
+      box.row = Number.parseFloat(getComputedStyle(element).lineHeight);
+      latest.current.follow();
+      latest.current.report();
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(follow, [page?.focus, view?.position]);
+  useLayoutEffect(report, [page]);
+
+  function onScroll(event: Event) {
+    box.top = (event.currentTarget as HTMLElement).scrollTop;
+    if (tall()) redraw(box.top);
+    report();
+  }
+
+  const skipped = (box.top * (scale() - 1)) / box.row;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: keys go through its rows
+    <div
+      class={`list list-${name}`}
+      ref={scroller}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+      tabIndex={0}
+      onScroll={onScroll}
+      onKeyDown={walk}
+    >
+      <div
+        class="list-rows"
+        style={`--total:${total};--skipped:${skipped};max-height:${TALLEST}px`}
+      >
+        <ol>{page?.rows.map((one, index) => row(one, page.start + index))}</ol>
+        {children}
+      </div>
+      {page && total === 0 && <p class="list-empty">{empty}</p>}
+    </div>
+  );
+}
+
+/** A list is one stop for Tab. Up and Down then go through the buttons of its rows. */
+function walk(event: KeyboardEvent) {
+  const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!direction || event.shiftKey) return;
+  const list = event.currentTarget as HTMLElement;
+  const frame = list.getBoundingClientRect();
+  const buttons = [...list.querySelectorAll("button")];
+  const current = buttons.indexOf(event.target as HTMLButtonElement);
+  const next =
+    current < 0
+      ? buttons.find((button) => button.getBoundingClientRect().top >= frame.top)
+      : buttons[current + direction];
+  if (!next) return;
+  event.preventDefault();
+  next.focus({ preventScroll: true });
+  const { top, bottom } = (next.closest("li") ?? next).getBoundingClientRect();
+  list.scrollBy(0, Math.min(0, top - frame.top) + Math.max(0, bottom - frame.bottom));
+}

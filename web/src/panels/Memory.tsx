@@ -1,0 +1,129 @@
+import { useMemo, useState } from "preact/hooks";
+import type { ByteRow, Range } from "../engine/view";
+import { character, classes, counted, offset, pairs } from "./format";
+import { List, onRow } from "./List";
+import { type Framed, Panel } from "./Panel";
+import type { PanelProps } from "./props";
+import { Origin, Word } from "./Word";
+import "./memory.css";
+
+const KINDS = {
+  memory: { name: "Memory", empty: "Memory is empty. It grows as the code touches it." },
+  calldata: { name: "Calldata", empty: "This call has no calldata." },
+  returnData: { name: "Return data", empty: "No call from this frame has returned data." },
+};
+
+interface Props extends PanelProps, Framed {
+  /** Calldata and return data are drawn in the same way. */
+  list?: keyof typeof KINDS;
+}
+
+export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props) {
+  const [picked, pick] = useState<number | null>(null);
+  const last = list === "memory" ? view?.last : null;
+  const within = (row: ByteRow) => picked !== null && picked - (picked % 32) === row.offset;
+  const pickedRow = view?.[list].rows.find(within);
+
+  const row = (one: ByteRow, at: number) => (
+    <Row
+      key={one.offset}
+      {...one}
+      at={at}
+      reads={mask(last?.reads, one.offset)}
+      writes={mask(last?.writes, one.offset)}
+      picked={within(one) ? picked : null}
+      onPick={pick}
+    />
+  );
+
+  const tools = pickedRow && picked !== null && (
+    <span class="picked-byte mono">
+      <span class="faint">byte 0x{offset(picked, 2)} of</span>
+      <Word value={`0x${pickedRow.bytes}`} reading="hex" tabIndex={0} />
+      {onMove && list === "memory" && (
+        <Origin tabIndex={0} onClick={() => onMove({ to: "memoryOrigin", offset: picked })} />
+      )}
+    </span>
+  );
+  const size = list === "memory" && view?.frame.memorySize;
+  const detail = !tools && !!size && (
+    <>
+      {counted(size, "byte")}
+      <Touched kind="read" ranges={last?.reads} />
+      <Touched kind="written" ranges={last?.writes} />
+    </>
+  );
+  return (
+    <Panel name={KINDS[list].name} tabs={tabs} detail={detail} tools={tools}>
+      <List
+        key={list}
+        name={list}
+        view={view}
+        onWindow={onWindow}
+        row={row}
+        empty={KINDS[list].empty}
+      />
+    </Panel>
+  );
+}
+
+function Touched({ kind, ranges }: { kind: string; ranges: Range[] | undefined }) {
+  const range = ranges?.find((one) => one.size > 0);
+  if (!range) return null;
+  return (
+    <span class={`touched ${kind}`}>
+      {range.size} {kind} at 0x{offset(range.start, 2)}
+    </span>
+  );
+}
+
+/** One bit for each of a row's 32 bytes that the ranges cover. */
+function mask(ranges: Range[] | undefined, rowStart: number): number {
+  let bits = 0;
+  for (const { start, size } of ranges ?? []) {
+    const end = Math.min(32, start + size - rowStart);
+    for (let byte = Math.max(0, start - rowStart); byte < end; byte++) bits |= 1 << byte;
+  }
+  return bits;
+}
+
+interface RowProps extends ByteRow {
+  at: number;
+  reads: number;
+  writes: number;
+  picked: number | null;
+  onPick: (offset: number | null) => void;
+}
+
+function Row({ offset: start, bytes, at, reads, writes, picked, onPick }: RowProps) {
+  return useMemo(() => {
+    const all = pairs(bytes);
+    const look = (pair: string, index: number) =>
+      classes(
+        pair === "00" && "zero",
+        !!((reads >> index) & 1) && "read",
+        !!((writes >> index) & 1) && "written",
+        picked === start + index && "picked",
+      );
+    // A key, or a click beside the bytes, picks the first byte that is not zero.
+    function onClick({ target }: Event) {
+      const clicked = (target as HTMLElement).dataset.byte;
+      const index = clicked ? Number(clicked) : all.findIndex((pair) => pair !== "00");
+      const byte = start + Math.max(0, index);
+      onPick(byte === picked ? null : byte);
+    }
+    return (
+      <li class="row byte-row" style={onRow(at)}>
+        <span class="offset">{offset(start)}</span>{" "}
+        <button type="button" class="hex" tabIndex={-1} onClick={onClick}>
+          {all.map((pair, index) => (
+            <span key={index} class={look(pair, index)} data-byte={index}>
+              {pair}
+            </span>
+          ))}
+        </button>{" "}
+        <span class="characters">{all.map(character).join("")}</span>
+      </li>
+    );
+  }, [start, bytes, at, reads, writes, picked, onPick]);
+}

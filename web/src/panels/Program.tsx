@@ -1,0 +1,148 @@
+import { useMemo } from "preact/hooks";
+import type { Breakpoint } from "../engine/scenario";
+import type { Explanation, ProgramRow, View } from "../engine/view";
+import { classes, counted, grouped, offset, shortened } from "./format";
+import { List, onRow } from "./List";
+import { Panel } from "./Panel";
+import type { PanelProps } from "./props";
+import "./program.css";
+
+interface Props extends PanelProps {
+  breakpoints?: Breakpoint[];
+  onBreakpoint?: (point: Breakpoint) => void;
+}
+
+export function Program({ view, onWindow, breakpoints = [], onBreakpoint }: Props) {
+  const code = view?.frame.code ?? "";
+  const focus = view?.program.focus ?? null;
+  const stops = new Set(breakpoints.map((one) => "pc" in one && one.code === code && one.pc));
+  const failed = view?.done && view.next?.fails;
+
+  const row = (one: ProgramRow, at: number) => (
+    <Instruction
+      key={one.pc}
+      row={one}
+      at={at}
+      code={code}
+      current={at === focus && (!view?.done || !!failed)}
+      ran={one.firstRun !== null && one.firstRun < (view?.position ?? 0)}
+      stop={stops.has(one.pc)}
+      jump={at === focus ? view?.next?.jump : null}
+      onBreakpoint={onBreakpoint}
+    />
+  );
+
+  return (
+    <Panel name="Program" detail={view && <Whereabouts frame={view.frame} />}>
+      <List name="program" view={view} onWindow={onWindow} row={row} empty="No code here.">
+        {view && focus !== null && (
+          <>
+            <Arcs view={view} focus={focus} />
+            <div
+              class={classes("arrow", failed ? "failed" : view.done && "ended")}
+              style={onRow(focus)}
+            />
+          </>
+        )}
+      </List>
+    </Panel>
+  );
+}
+
+/** In a nested frame: whose code this is and, where that differs, whose storage it changes. */
+function Whereabouts({ frame }: { frame: View["frame"] }) {
+  const owner = frame.label ?? shortened(frame.codeAddress);
+  if (frame.depth === 0) return <>{frame.label}</>;
+  const text =
+    frame.address === frame.codeAddress
+      ? `${owner}, depth ${frame.depth}${frame.static ? ", read-only" : ""}`
+      : `code of ${owner}, storage of ${shortened(frame.address)}`;
+  return <span title={`${frame.kind}: ${text}`}>{text}</span>;
+}
+
+interface InstructionProps extends Pick<Props, "onBreakpoint"> {
+  row: ProgramRow;
+  at: number;
+  code: string;
+  current: boolean;
+  ran: boolean;
+  stop: boolean;
+  jump: Explanation["jump"] | undefined;
+}
+
+function Instruction({ row, at, code, current, ran, stop, jump, onBreakpoint }: InstructionProps) {
+  const { pc, bytes, name, operand, kind, note, runs, gas, heat } = row;
+  // The same element as last time lets Preact skip the row: most do not change in a step.
+  return useMemo(
+    () => (
+      <li
+        class={classes("row instruction", kind, ran && "ran", note && "noted")}
+        style={onRow(at)}
+        aria-current={current ? "step" : undefined}
+        data-pc={pc}
+      >
+        {onBreakpoint ? (
+          <button
+            type="button"
+            class="pc"
+            tabIndex={-1}
+            aria-label={`Breakpoint at ${offset(pc)}`}
+            aria-pressed={stop}
+            title={`pc ${pc}: click for a breakpoint`}
+            onClick={() => onBreakpoint({ code, pc })}
+          >
+            {offset(pc)}
+          </button>
+        ) : (
+          <span class="pc">{offset(pc)}</span>
+        )}{" "}
+        <span class="bytes" title={bytes}>
+          {bytes}
+        </span>{" "}
+        <span class="text" title={note ?? operand ?? undefined}>
+          {name && <b>{name}</b>} {operand && <span class="operand">{operand}</span>}{" "}
+          {jump && (
+            <span class="verdict">{jump.taken ? `jumps to ${offset(jump.pc)}` : "not taken"}</span>
+          )}
+          {note && <span class="note">{note}</span>}
+        </span>
+        {runs > 0 && (
+          <span
+            class="heat"
+            style={`--heat:${heat}`}
+            data-gas={grouped(gas)}
+            title={`${grouped(gas)} gas in ${counted(runs, "run")}`}
+          />
+        )}
+      </li>
+    ),
+    [at, code, bytes, name, kind, note, runs, gas, heat, current, ran, stop, jump, onBreakpoint],
+  );
+}
+
+/** Further than any list shows, and near enough to keep the drawing small. */
+const LONGEST_ARC = 120;
+
+/** The jump about to be made, or else the one just made. */
+function Arcs({ view, focus }: { view: View; focus: number }) {
+  const { next, last, program } = view;
+  let arc: { from: number; to: number; kind: string } | null = null;
+  if (next?.jump?.row != null) {
+    arc = { from: focus, to: next.jump.row, kind: next.jump.taken ? "taken" : "untaken" };
+  } else if (last?.jump?.taken) {
+    const index = program.rows.findIndex((row) => row.pc === last.pc);
+    const unseen = focus + Math.sign(last.pc - last.jump.pc) * LONGEST_ARC;
+    arc = { from: index < 0 ? unseen : program.start + index, to: focus, kind: "made" };
+  }
+  if (!arc) return null;
+  const near = (row: number) =>
+    Math.max(0, focus - LONGEST_ARC, Math.min(focus + LONGEST_ARC, row));
+  const [from, to] = [near(arc.from), near(arc.to)];
+  return (
+    <div
+      key={view.position}
+      class={classes("arc", arc.kind, to < from ? "upwards" : "downwards")}
+      style={`${onRow(Math.min(from, to))};--rows:${Math.abs(to - from)}`}
+    />
+  );
+}

@@ -1,0 +1,119 @@
+import type { RunResult } from "../engine/view";
+import { character, counted, grouped, offset, pairs } from "./format";
+import { Panel } from "./Panel";
+import type { Decoders, PanelProps } from "./props";
+import { Word } from "./Word";
+import "./outcome.css";
+
+const TITLES = { success: "✓ Success", revert: "↩ Reverted", failure: "✕ Failed" };
+
+interface Props extends PanelProps {
+  decode?: Decoders["result"];
+}
+
+export function Result({ view, onMove, decode }: Props) {
+  const result = view?.result;
+  const badge = result && <span class={`badge ${result.outcome}`}>{TITLES[result.outcome]}</span>;
+  return (
+    <Panel name="Result" tools={badge}>
+      {view && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+        <div class="result" tabIndex={0}>
+          <div class="figures">
+            <Figure amount={result?.gasUsed ?? view.gasUsed} label="gas used" />
+            <Figure amount={view.frame.gasLeft} label="gas left" />
+            <Figure amount={result?.refund ?? view.refund} label="refund" />
+          </div>
+          {view.limit && (
+            <p role="alert" class="bad">
+              {view.limit}
+            </p>
+          )}
+          {result && <Outcome result={result} decoded={decode?.(result)} onMove={onMove} />}
+          {!result && !view.limit && (
+            <p class="faint">The outcome appears here when the run ends.</p>
+          )}
+        </div>
+      )}
+    </Panel>
+  );
+}
+
+function Figure({ amount, label }: { amount: string; label: string }) {
+  return (
+    <p>
+      <b title={amount}>{grouped(amount)}</b> <span>{label}</span>
+    </p>
+  );
+}
+
+interface OutcomeProps extends Pick<Props, "onMove"> {
+  result: RunResult;
+  decoded: string | null | undefined;
+}
+
+function Outcome({ result, decoded, onMove }: OutcomeProps) {
+  const { failure, output, created } = result;
+  const meaning = decoded ?? result.reason;
+  const text = meaning || created ? null : longestText(output.hex);
+  const culprit = failure && `${failure.name} at ${offset(failure.pc)}`;
+  return (
+    <>
+      <p class="message">
+        {result.message}{" "}
+        {failure && onMove && (
+          <button
+            type="button"
+            class="link"
+            onClick={() => onMove({ to: "position", position: failure.step })}
+          >
+            Go to {culprit}
+          </button>
+        )}
+      </p>
+      {meaning && <p class="meaning mono">{meaning}</p>}
+      <dl class="facts">
+        {created && (
+          <>
+            <dt>created</dt>
+            <dd class="mono">
+              <Word value={created} tabIndex={0} />
+            </dd>
+          </>
+        )}
+        {output.size > 0 && (
+          <>
+            <dt title={counted(output.size, "byte")}>
+              {output.hex.length < 2 + 2 * output.size ? "output starts" : "output"}
+            </dt>
+            <dd class="mono">
+              <Word
+                value={output.hex}
+                reading={output.size === 32 ? "hex" : undefined}
+                tabIndex={0}
+              />
+            </dd>
+          </>
+        )}
+        {text && (
+          <>
+            <dt>text in it</dt>
+            <dd class="mono cut">{text}</dd>
+          </>
+        )}
+        <dt title="What a transaction would pay on top of the gas used">intrinsic</dt>
+        <dd>{grouped(result.intrinsicGas)} more as a transaction</dd>
+      </dl>
+    </>
+  );
+}
+
+/** The longest run of printable bytes, if it is too long to be chance. */
+function longestText(hex: string): string | null {
+  const runs =
+    pairs(hex.slice(2))
+      .map(character)
+      .join("")
+      .match(/[^·]{6,}/g) ?? [];
+  return [...runs].sort((one, other) => other.length - one.length)[0] ?? null;
+}

@@ -1,0 +1,82 @@
+import type { StorageRow } from "../engine/view";
+import { classes, pairs, shortened } from "./format";
+import { List, onRow } from "./List";
+import { type Framed, Panel } from "./Panel";
+import type { PanelProps } from "./props";
+import { Origin, useReading, Word } from "./Word";
+import "./state.css";
+
+export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
+  const [reading, chooser] = useReading("Read values as");
+
+  function row(one: StorageRow, at: number) {
+    const { address, slot, transient, value, warm, change } = one;
+    const old = one.previous ?? one.original;
+    const name = one.name ?? preimage(one);
+    const owner = view?.balances.rows.find((account) => account.address === address)?.label;
+    const warmth = transient ? "transient" : warm === null ? null : warm ? "warm" : "cold";
+    return (
+      <li
+        key={`${address}${slot}${transient}`}
+        class={classes("row two-lines slot", change)}
+        style={onRow(at)}
+      >
+        <div class="line">
+          <span class="key">slot </span>
+          {name ? (
+            <span class="cut" title={`${name}\n= ${slot}\n${one.preimage?.data ?? ""}`}>
+              {name}
+            </span>
+          ) : (
+            <Word value={slot} reading="hex" />
+          )}
+          <span class="aside" title={address}>
+            {" "}
+            {owner ?? shortened(address)}
+            {warmth && ` · ${warmth}`}
+          </span>
+        </div>
+        <div class="line">
+          <span class="key">value </span>
+          {old !== value && (
+            <>
+              <span class="old">
+                <Word value={old} reading={reading} />
+              </span>
+              <span class="faint"> → </span>
+            </>
+          )}
+          <Word value={value} reading={reading} />
+          <span class="gloss" />
+          {change && <span class="tag"> {change}</span>}
+          {onMove && (
+            <Origin onClick={() => onMove({ to: "slotOrigin", address, slot, transient })} />
+          )}
+        </div>
+      </li>
+    );
+  }
+
+  return (
+    <Panel name="Storage" tabs={tabs} tools={chooser}>
+      <List
+        name="storage"
+        view={view}
+        onWindow={onWindow}
+        row={row}
+        empty="No slot has been touched."
+      />
+    </Panel>
+  );
+}
+
+/** "keccak(0xca11…0001, 0x0) + 1": whole words are shown as numbers, other bytes as they are. */
+function preimage({ preimage }: StorageRow): string | null {
+  if (!preimage) return null;
+  const digits = preimage.data.slice(2);
+  const parts =
+    pairs(digits).length % 32 === 0
+      ? (digits.match(/.{64}/g) ?? []).map((word) => `0x${BigInt(`0x${word}`).toString(16)}`)
+      : [preimage.data];
+  return `keccak(${parts.map(shortened).join(", ")})${preimage.offset ? ` + ${preimage.offset}` : ""}`;
+}

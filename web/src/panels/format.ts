@@ -1,0 +1,58 @@
+/** Ways of writing numbers and bytes. */
+
+import type { Amount, Hex } from "../engine/scenario";
+
+export const READINGS = ["hex", "decimal", "signed", "address", "text"] as const;
+export type Reading = (typeof READINGS)[number];
+
+const grouping = new Intl.NumberFormat("en-US");
+
+export const grouped = (amount: Amount | number) => grouping.format(BigInt(amount));
+
+export const counted = (count: number, noun: string) =>
+  `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const offset = (value: number, digits = 4) => value.toString(16).padStart(digits, "0");
+
+export const shortened = (hex: Hex) =>
+  hex.length > 14 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : hex;
+
+export const pairs = (digits: string): string[] => digits.match(/../g) ?? [];
+
+export function character(pair: string): string {
+  const byte = Number.parseInt(pair, 16);
+  return byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : "·";
+}
+
+export function read(word: Hex, reading: Reading): string {
+  if (reading === "hex") return word;
+  const value = BigInt(word);
+  if (reading === "decimal") return value.toString();
+  if (reading === "signed") return BigInt.asIntN(256, value).toString();
+  if (reading === "address") {
+    return `0x${BigInt.asUintN(160, value).toString(16).padStart(40, "0")}`;
+  }
+  const bytes = pairs(value.toString(16).padStart(64, "0"));
+  const filled = bytes.map((pair) => pair !== "00");
+  const text = bytes.slice(filled.indexOf(true), filled.lastIndexOf(true) + 1);
+  return `"${text.map(character).join("")}"`;
+}
+
+/** The word in decimal, where that is short and looks unlike its hex. */
+export function gloss(word: Hex): string {
+  const value = BigInt.asIntN(256, BigInt(word));
+  return (value > 9n && value < 10n ** 9n) || (value < 0n && value > -(10n ** 9n))
+    ? grouping.format(value)
+    : "";
+}
+
+export function ether(wei: Amount): string {
+  const size = wei.replace("-", "");
+  if (size.length < 13) return `${grouped(wei)} wei`;
+  const fraction = size.slice(-18).padStart(18, "0").replace(/0+$/, "");
+  const whole = grouped(size.slice(0, -18) || "0");
+  return `${size === wei ? "" : "-"}${whole}${fraction && `.${fraction}`} ether`;
+}
+
+export const classes = (...names: (string | false | null | undefined)[]) =>
+  names.filter(Boolean).join(" ");

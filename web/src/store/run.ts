@@ -1,0 +1,231 @@
+/** Drives one run in the worker: loads it, moves through it and keeps its view up to date. */
+
+import { batch, computed, signal } from "@preact/signals";
+import { type Engine, WorkerReplaced } from "../engine/client";
+import type { Loaded, Move, Progress } from "../engine/protocol";
+import type { Breakpoint, Draft, Scenario } from "../engine/scenario";
+import type { ListName, View, Windows } from "../engine/view";
+import { Surveyor } from "./surveyor";
+
+const LISTS: ListName[] = ["program", "stack", "memory", "storage", "logs", "calls"];
+
+/** Single steps are never dropped, so that each of several quick clicks counts. */
+const isSingle = (move: Move) => move.to === "step" || move.to === "back";
+
+export class Run {
+  /** The last scenario that loaded. Its `moment` is where it began: see `snapshot`. */
+  readonly scenario = signal<Scenario | null>(null);
+  readonly view = signal<View | null>(null);
+  /** Ahead of the view's during a long move. */
+  readonly position = signal(0);
+  readonly breakpoints = signal<Breakpoint[]>([]);
+  /** Why a move went nowhere, or why the worker was replaced. */
+  readonly notice = signal<string | null>(null);
+  readonly playing = signal(false);
+  /** Steps a second, for `play`. */
+  readonly speed = signal(2);
+  private readonly longMoves = signal(0);
+  readonly running = computed(() => this.playing.value || this.longMoves.value > 0);
+  readonly survey;
+
+  private readonly surveyor;
+  private readonly windows: Windows = {};
+  private tail: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+  /** Raised to give up the long moves that were asked for before. */
+  private epoch = 0;
+  private searching = false;
+  private lookWanted = false;
+  private playback = 0;
+  private restoring = false;
+
+  constructor(private readonly engine: Engine) {
+    for (const list of LISTS) this.windows[list] = { start: 0, count: 40 };
+    this.surveyor = new Surveyor(
+      engine,
+      () => this.waiting > 0,
+      () => this.look(),
+    );
+    this.survey = this.surveyor.survey;
+    engine.onReplaced((replaced) => this.restore(replaced));
+  }
+
+  /** Resolves once the draft is read; the move to its moment then goes on. */
+  async load(draft: Draft): Promise<Loaded | undefined> {
+    this.stop();
+    this.notice.value = null;
+    return this.enqueue(async () => {
+      const loaded = await this.engine.request("load", { draft });
+      if (loaded.scenario) {
+        this.surveyor.restart();
+        this.begin(loaded.scenario);
+      }
+      return loaded;
+    });
+  }
+
+  /** Moves are made in order. A seek takes the place of the long moves before it. */
+  move(move: Move): Promise<void> {
+    this.playing.value = false;
+    this.notice.value = null;
+    if (move.to === "position" || this.searching) this.epoch++;
+    return this.travel(move);
+  }
+
+  async play(): Promise<void> {
+    const playback = ++this.playback;
+    const going = () => this.playing.peek() && playback === this.playback;
+    this.epoch += Number(this.searching);
+    this.playing.value = true;
+    await this.settled();
+    if (going() && this.view.peek()?.done) await this.travel({ to: "position", position: 0 });
+    while (going()) {
+      const beat = new Promise((resolve) => setTimeout(resolve, 1000 / this.speed.peek()));
+      await this.travel({ to: "step" });
+      if (this.mustStop()) this.playing.value = false;
+      await beat;
+    }
+  }
+
+  pause(): void {
+    if (this.longMoves.peek() > 0 || this.waiting > 0) this.engine.interrupt();
+    this.stop();
+  }
+
+  setBreakpoints(breakpoints: Breakpoint[]): void {
+    this.breakpoints.value = breakpoints;
+    if (this.scenario.peek()) {
+      this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
+    }
+  }
+
+  /** A list says which rows it wants, and whether it lacks some that are in view. */
+  readonly setWindow = (list: ListName, start: number, count: number, lacking: boolean): void => {
+    this.windows[list] = { start, count };
+    if (lacking) this.look();
+  };
+
+  /** The scenario at this very step, with its breakpoints: what a link should carry. */
+  snapshot(): Scenario | null {
+    const scenario = this.scenario.value;
+    if (!scenario) return null;
+    const step = this.view.value?.position ?? 0;
+    const moment = { call: scenario.moment.call, step, breakpoints: this.breakpoints.value };
+    return { ...scenario, moment };
+  }
+
+  /** Resolves when all that was asked for so far is done. */
+  async settled(): Promise<void> {
+    await this.tail;
+  }
+
+  private stop(): void {
+    this.playing.value = false;
+    this.epoch++;
+  }
+
+  private begin(scenario: Scenario): void {
+    const { step, breakpoints } = scenario.moment;
+    batch(() => {
+      this.scenario.value = scenario;
+      this.breakpoints.value = breakpoints;
+      this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
+    });
+  }
+
+  private async travel(move: Move): Promise<void> {
+    const epoch = this.epoch;
+    const long = !isSingle(move);
+    const wanted = () => !long || epoch === this.epoch;
+    if (long) this.longMoves.value++;
+    await this.enqueue(async () => {
+      if (!this.scenario.peek()) return;
+      if (!wanted()) return this.look();
+      let progress = await this.engine.request("move", { move, windows: this.following() });
+      while (progress.moving && epoch === this.epoch) {
+        this.searching = long && move.to !== "position";
+        this.show(progress);
+        progress = await this.engine.request("resume", { windows: this.following() });
+      }
+      if (progress.moving) {
+        progress = await this.engine.request("look", { windows: this.following() });
+      }
+      this.show(progress);
+    });
+    this.searching = false;
+    if (long) this.longMoves.value--;
+  }
+
+  private look(): void {
+    if (this.lookWanted || !this.scenario.peek()) return;
+    this.lookWanted = true;
+    this.enqueue(async () => {
+      this.lookWanted = false;
+      this.show(await this.engine.request("look", { windows: this.windows }));
+    });
+  }
+
+  private following(): Windows {
+    const entries = Object.entries(this.windows);
+    return Object.fromEntries(entries.map(([list, span]) => [list, { ...span, follow: true }]));
+  }
+
+  private show(progress: Progress): void {
+    batch(() => {
+      this.position.value = progress.position;
+      if (progress.view) this.view.value = progress.view;
+      if (progress.notice) this.notice.value = progress.notice;
+    });
+  }
+
+  private mustStop(): boolean {
+    const view = this.view.peek();
+    if (!view || view.done || view.limit) return true;
+    const { frame, source } = view;
+    const onLine = this.lineOnShow === source?.line;
+    this.lineOnShow = source?.line;
+    return this.breakpoints
+      .peek()
+      .some((point) =>
+        "pc" in point
+          ? point.code === frame.code && point.pc === frame.pc
+          : !onLine && point.line === source?.line && point.file === (source.file ?? -1),
+      );
+  }
+  private lineOnShow: number | undefined;
+
+  private enqueue<Reply>(task: () => Promise<Reply>): Promise<Reply | undefined> {
+    this.waiting++;
+    const done = this.tail
+      .then(task)
+      .catch((error) => this.report(error))
+      .finally(() => {
+        if (--this.waiting === 0) this.surveyor.wake();
+      });
+    this.tail = done;
+    return done;
+  }
+
+  private report(error: unknown): undefined {
+    this.playing.value = false;
+    if (error instanceof WorkerReplaced) return;
+    this.notice.value = error instanceof Error ? error.message : String(error);
+  }
+
+  /** The new worker goes to the last step on show or, if that is what killed the old one, to 0. */
+  private restore(replaced: WorkerReplaced): void {
+    const scenario = this.snapshot();
+    this.stop();
+    this.notice.value = replaced.message;
+    // Looking ahead would meet the same step again.
+    if (replaced.cause !== "restarted") this.surveyor.suspend();
+    if (!scenario) return;
+    if (this.restoring) scenario.moment.step = 0;
+    this.restoring = true;
+    // Sent at once, so that it comes before any move that is waiting its turn.
+    this.engine.request("load", { draft: scenario }).catch((error) => this.report(error));
+    this.travel({ to: "position", position: Number(scenario.moment.step) }).then(() => {
+      this.restoring = this.engine.status.peek().state !== "ready";
+    });
+  }
+}

@@ -1,0 +1,56 @@
+/** Learns about the whole run, a few milliseconds at a time, while nothing else is asked for. */
+
+import { signal } from "@preact/signals";
+import type { Engine } from "../engine/client";
+import type { Survey } from "../engine/view";
+
+/** Lets a step be painted before the worker is busy again. */
+const REST_MS = 40;
+const REDRAW_MS = 250;
+
+export class Surveyor {
+  readonly survey = signal<Survey | null>(null);
+  private wanted = false;
+  private working = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly isBusy: () => boolean,
+    private readonly onLearned: () => void,
+  ) {}
+
+  restart(): void {
+    this.survey.value = null;
+    this.wanted = true;
+  }
+
+  /** Until the next `restart`. */
+  suspend(): void {
+    this.wanted = false;
+  }
+
+  wake(): void {
+    clearTimeout(this.timer);
+    if (this.wanted) this.timer = setTimeout(() => this.work(), REST_MS);
+  }
+
+  private async work(): Promise<void> {
+    if (this.working || this.isBusy() || !this.wanted) return;
+    this.working = true;
+    const deadline = performance.now() + REDRAW_MS;
+    try {
+      let survey: Survey;
+      do survey = await this.engine.request("survey", {});
+      while (survey.more && !this.isBusy() && performance.now() < deadline);
+      this.wanted = survey.more;
+      this.survey.value = survey;
+      this.onLearned();
+    } catch {
+      // A move that meets the same fault reports it.
+      this.wanted = false;
+    } finally {
+      this.working = false;
+    }
+  }
+}

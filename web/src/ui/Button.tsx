@@ -1,0 +1,31 @@
+import { classes } from "../panels/format";
+import { Icon, type IconName } from "./Icon";
+
+interface Props {
+  label: string;
+  onClick: () => void;
+  icon?: IconName;
+  /** Shows the icon alone; the label remains its name. */
+  iconOnly?: boolean;
+  /** The tooltip. */
+  hint?: string;
+  /** Any of "primary", "quiet" and "small", and classes of the caller's own. */
+  class?: string;
+  tabIndex?: number;
+}
+
+export function Button({ label, onClick, icon, iconOnly, hint, tabIndex, ...rest }: Props) {
+  return (
+    <button
+      type="button"
+      class={classes("button", iconOnly && "icon-only", rest.class)}
+      title={hint ?? (iconOnly ? label : undefined)}
+      aria-label={icon && label}
+      tabIndex={tabIndex}
+      onClick={() => onClick()}
+    >
+      {icon && <Icon name={icon} />}
+      {!iconOnly && <span class="label">{label}</span>}
+    </button>
+  );
+}
