@@ -1,0 +1,43 @@
+"""Code as the engines see it: instructions, and the places where a jump may land."""
+
+from functools import cached_property
+
+from pyvm.forks import Fork
+from pyvm.opcodes import OPCODES, Opcode, opcodes_for
+from pyvm.opcodes.record import JUMPDEST
+from pyvm.words import Word, padded
+
+
+class Bytecode:
+    def __init__(self, raw: bytes, fork: Fork) -> None:
+        self.raw = raw
+        self.fork = fork
+        self.opcodes = opcodes_for(fork)
+
+    def opcode_at(self, pc: int) -> Opcode | None:
+        """None past the end, and for a byte that is no opcode in this fork."""
+        return self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
+
+    def operand_at(self, pc: int, opcode: Opcode) -> Word:
+        """An operand that the end of the code cuts short goes on with zeros."""
+        return int.from_bytes(padded(self.raw, pc + 1, opcode.immediate))
+
+    def name_at(self, pc: int) -> str:
+        if pc >= len(self.raw):
+            return "STOP"
+        opcode = OPCODES.get(self.raw[pc])
+        return opcode.name_in(self.fork) if opcode else f"0x{self.raw[pc]:02x}"
+
+    @cached_property
+    def jumpdests(self) -> frozenset[int]:
+        """A JUMPDEST's byte counts only where it is not part of an operand."""
+        raw, opcodes = self.raw, self.opcodes
+        found = []
+        pc, end = 0, len(raw)
+        while pc < end:
+            if opcode := opcodes[raw[pc]]:
+                if opcode.kind == JUMPDEST:
+                    found.append(pc)
+                pc += opcode.immediate
+            pc += 1
+        return frozenset(found)

@@ -1,0 +1,129 @@
+"""The fast engine: hot code becomes Python functions. It changes speed, and nothing else.
+
+tracer.py walks the code, values.py and inlining.py work out its arithmetic, source.py writes the
+function and blocks.py compiles it. This module decides when, and goes back and forth between
+blocks and the stepper.
+"""
+
+from math import inf
+from typing import TYPE_CHECKING, Literal
+
+from pyvm import limits
+from pyvm.bytecode import Bytecode
+from pyvm.errors import Failure, LimitError
+from pyvm.forks import Fork
+from pyvm.frame import Frame
+from pyvm.stepper import Request, Stepper
+
+if TYPE_CHECKING:
+    from pyvm.translator.blocks import Block, BlockFunction
+
+Engine = Literal["auto", "step", "translate"]
+
+# How often a pc is reached before it is translated. About here, translating pays for itself.
+HOT: dict[Engine, float] = {"auto": 24, "step": inf, "translate": 0}
+MOST_STEPS = 400  # in one block, over all of its paths
+_LEAVES_BEFORE_RETRANSLATING = 16
+_CACHED_BYTES = 2 * limits.CODE_BYTES
+
+
+class Leave(Exception):
+    """Generated code has met something that it leaves to the stepper."""
+
+
+class Runner:
+    """Runs one code under one fork, with one set of breakpoints."""
+
+    def __init__(self, code: Bytecode, stops: frozenset[int]) -> None:
+        self.code = code
+        self._stepper = Stepper(code, stops)
+        self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
+        self._functions: dict[int, BlockFunction] = {}
+        # Blocks overlap. This keeps their sum in proportion to the code.
+        self._allowance = 20_000 + 16 * len(code.raw)
+
+    def run(self, frame: Frame, steps: int, engine: Engine, exact: bool) -> tuple[int, Request]:
+        """As Stepper.run. Unless `exact`, pause early rather than step up to the last one."""
+        stepper, hot = self._stepper, HOT[engine]
+        if engine == "step" or steps == 1:
+            return stepper.run(frame, steps, inf)
+        functions, stack, left = self._functions, frame.stack, steps
+        while True:
+            pc = frame.pc
+            try:
+                while (function := functions.get(pc)) and (way_out := function(frame, stack, left)):
+                    pc, left, unused_gas = way_out
+                    frame.gas += unused_gas
+            except (Leave, Failure, LimitError) as error:
+                left, failed = self._recover(frame, pc, error)
+                if failed and not isinstance(error, Leave):
+                    return steps - left, error
+            else:
+                frame.pc = pc
+                if not exact and left < min(steps, MOST_STEPS):
+                    return steps - left, None
+                if pc not in self._blocks and left and self._arrive(pc, hot):
+                    continue
+            done, request = stepper.run(frame, left, hot)
+            left -= done
+            if request is not None or done == 0:
+                return steps - left, request
+
+    def _arrive(self, pc: int, hot: float) -> bool:
+        """Count an arrival, and translate from here if it is time."""
+        arrivals = self._stepper.arrivals
+        if arrivals[pc] < hot:
+            arrivals[pc] += 1
+            return False
+        self._blocks[pc] = None
+        if self._allowance < 0:
+            return False
+        # Imported late, so that a page that only steps never pays for it.
+        from pyvm.translator.blocks import Block
+        from pyvm.translator.tracer import Trace
+
+        trace = Trace(self._stepper, pc)
+        self._allowance -= trace.size
+        if trace.steps == 0:
+            return False
+        block = self._blocks[pc] = Block(trace, self.code.jumpdests)
+        self._functions[pc] = block.function
+        for landing in trace.landings:  # covered now, so it has to earn a block of its own
+            if landing not in self._blocks:
+                arrivals[landing] = 0
+        for cut in trace.cuts:
+            arrivals[cut] = arrivals[pc]
+        return True
+
+    def _recover(self, frame: Frame, pc: int, error: Exception) -> tuple[int, bool]:
+        block, traceback = self._blocks[pc], error.__traceback__
+        assert block and traceback and traceback.tb_next
+        block.leaves += 1
+        if block.leaves == _LEAVES_BEFORE_RETRANSLATING and self._allowance > 0:
+            del self._blocks[pc], self._functions[pc]  # by now the stepper has seen the other way
+        return block.recover(frame, traceback.tb_next)
+
+
+class _RunnerCache(dict[tuple[bytes, Fork, frozenset[int]], Runner]):
+    size = 0
+
+    def __missing__(self, key: tuple[bytes, Fork, frozenset[int]]) -> Runner:
+        code, fork, stops = key
+        weight = len(code) + 2_000
+        if self.size + weight > _CACHED_BYTES:
+            forget_translations()
+        self.size += weight
+        self[key] = Runner(Bytecode(code, fork), stops)
+        return self[key]
+
+
+_runners = _RunnerCache()
+
+
+def runner_for(code: bytes, fork: Fork, stops: frozenset[int] = frozenset()) -> Runner:
+    return _runners[code, fork, stops]
+
+
+def forget_translations() -> None:
+    _runners.clear()
+    _runners.size = 0

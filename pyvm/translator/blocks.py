@@ -1,0 +1,63 @@
+"""Compiles a block, and rebuilds the frame when a block gives up half way."""
+
+from collections.abc import Callable, Mapping
+from types import FunctionType, TracebackType
+from typing import Any
+
+from pyvm.frame import Frame
+from pyvm.translator import Leave
+from pyvm.translator.inlining import NAMESPACE, bind
+from pyvm.translator.source import Source
+from pyvm.translator.tracer import Point, Trace
+from pyvm.translator.values import OPERATORS, Value
+from pyvm.words import Word
+
+BlockFunction = Callable[[Frame, list[Word], int], tuple[int, int, int] | None]
+
+bind("Leave", Leave)
+
+
+class Block:
+    def __init__(self, trace: Trace, jumpdests: frozenset[int]) -> None:
+        source = Source(trace)
+        self.leaves = 0
+        self._points = source.points
+        self._slots = trace.slots
+        self._gas = trace.gas
+        module = compile("\n".join(source.lines), f"<block at pc {trace.entry}>", "exec")
+        function = FunctionType(module.co_consts[0], NAMESPACE, argdefs=(jumpdests,))
+        self.function: BlockFunction = function
+
+    def recover(self, frame: Frame, traceback: TracebackType) -> tuple[int, bool]:
+        """Put the frame where the raising line stood. Doing it here keeps blocks small and fast.
+
+        Returns the steps that are left, and whether the instruction has truly failed. If it has
+        not, nothing of it has happened, and the stepper can take it.
+        """
+        point, failed = self._points[traceback.tb_lineno]
+        variables = traceback.tb_frame.f_locals
+        self._rebuild_stack(frame.stack, point, variables)
+        frame.pc = point.pc
+        if not failed:
+            frame.gas += self._gas - point.gas
+        return variables["left"] - point.steps, failed
+
+    def _rebuild_stack(self, stack: list[Word], point: Point, variables: Mapping[str, Any]) -> None:
+        known: dict[Value, int] = {}
+        for depth, slot in enumerate(self._slots, 1):
+            known[slot] = stack[-depth] = variables.get(slot.name, stack[-depth])
+
+        def evaluate(value: Value) -> int:
+            if value.op == "constant":
+                return value.low
+            if value not in known:
+                if value.op == "variable":
+                    known[value] = variables[value.name]
+                elif value.op == "if":
+                    test, yes, no = value.args
+                    known[value] = evaluate(yes if evaluate(test) else no)
+                else:
+                    known[value] = OPERATORS[value.op](*[evaluate(arg) for arg in value.args])
+            return known[value]
+
+        stack[len(stack) - point.consumed :] = [evaluate(word) for word in point.words]
