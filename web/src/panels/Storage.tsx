@@ -7,7 +7,7 @@ import { Origin, useReading, Word } from "./Word";
 import "./state.css";
 
 export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
-  const [reading, chooser] = useReading("Read values as");
+  const [reading, chooser] = useReading("Read slots as");
 
   function row(one: StorageRow, at: number) {
     const { address, slot, transient, value, warm, change } = one;

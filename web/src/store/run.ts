@@ -21,6 +21,8 @@ export class Run {
   readonly breakpoints = signal<Breakpoint[]>([]);
   /** Why a move went nowhere, or why the worker was replaced. */
   readonly notice = signal<string | null>(null);
+  /** A scenario has loaded, and the view is still that of the one before. */
+  readonly arriving = signal(false);
   readonly playing = signal(false);
   /** Steps a second, for `play`. */
   readonly speed = signal(2);
@@ -38,6 +40,7 @@ export class Run {
   private lookWanted = false;
   private playback = 0;
   private restoring = false;
+  private lineOnShow: number | undefined;
 
   constructor(private readonly engine: Engine) {
     for (const list of LISTS) this.windows[list] = { start: 0, count: 40 };
@@ -129,7 +132,12 @@ export class Run {
     batch(() => {
       this.scenario.value = scenario;
       this.breakpoints.value = breakpoints;
-      this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
+      this.arriving.value = true;
+    });
+    this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
+    // A short run is surveyed at once, so that its timeline is whole from the start.
+    this.enqueue(() => this.surveyor.glance()).then(() => {
+      if (this.scenario.peek() === scenario) this.arriving.value = false;
     });
   }
 
@@ -144,6 +152,7 @@ export class Run {
       let progress = await this.engine.request("move", { move, windows: this.following() });
       while (progress.moving && epoch === this.epoch) {
         this.searching = long && move.to !== "position";
+        this.arriving.value = false;
         this.show(progress);
         progress = await this.engine.request("resume", { windows: this.following() });
       }
@@ -192,7 +201,6 @@ export class Run {
           : !onLine && point.line === source?.line && point.file === (source.file ?? -1),
       );
   }
-  private lineOnShow: number | undefined;
 
   private enqueue<Reply>(task: () => Promise<Reply>): Promise<Reply | undefined> {
     this.waiting++;

@@ -29,7 +29,7 @@ export const selectedCall = computed(() => draft.value.moment?.call ?? 0);
 export const state = computed(() => {
   const engineState = engine.status.value.state;
   if (engineState === "failed") return "error";
-  if (engineState === "loading" || unread.value) return "loading";
+  if (engineState === "loading" || unread.value || run.arriving.value) return "loading";
   if (run.running.value) return "running";
   if (problems.value.length > 0 || run.view.value?.limit) return "error";
   if (!run.view.value) return "loading";
@@ -55,10 +55,23 @@ let typing: ReturnType<typeof setTimeout> | undefined;
 let reading: Promise<void> | null = null;
 let revision = 0;
 
+let held: Promise<unknown> | undefined;
+const openListeners: (() => void)[] = [];
+
+/** The listener is called just before something is opened in the draft's place. */
+export function onOpen(listener: () => void): void {
+  openListeners.push(listener);
+}
+
+/** Makes moves wait, as they must while a link is being opened. */
+export function holdMoves(until: Promise<unknown>): void {
+  held = until;
+}
+
 /** Replaces the draft, loads it and goes to its moment. */
 export function open(next: Draft): Promise<void> {
+  for (const listener of openListeners) listener();
   replace(next);
-  run.breakpoints.value = next.moment?.breakpoints ?? [];
   return flush();
 }
 
@@ -83,6 +96,7 @@ function replace(next: Draft): void {
   reading = null;
   batch(() => {
     draft.value = next;
+    run.breakpoints.value = next.moment?.breakpoints ?? [];
     unread.value = true;
   });
 }
@@ -122,6 +136,7 @@ export function problemOf(error: unknown): Problem {
 
 /** Source that does not compile keeps its last good run; bytecode is never run as something else. */
 async function whenRead(action: () => unknown): Promise<void> {
+  await held;
   await flush();
   if (problems.peek().length === 0 || language.peek() !== "evm") await action();
 }
@@ -132,7 +147,7 @@ export const play = () => whenRead(() => run.play());
 export function pause(): void {
   run.pause();
   // A Run that was pressed while the draft was being read has not begun yet.
-  if (unread.peek()) flush().then(() => run.pause());
+  if (unread.peek()) whenRead(() => run.pause());
 }
 
 export function setBreakpoints(breakpoints: Breakpoint[]): void {

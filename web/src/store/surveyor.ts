@@ -32,13 +32,19 @@ export class Surveyor {
 
   wake(): void {
     clearTimeout(this.timer);
-    if (this.wanted) this.timer = setTimeout(() => this.work(), REST_MS);
+    if (this.wanted) this.timer = setTimeout(() => this.isBusy() || this.work(REDRAW_MS), REST_MS);
   }
 
-  private async work(): Promise<void> {
-    if (this.working || this.isBusy() || !this.wanted) return;
+  /** Works for a moment, busy or not, and does not wait on a step that is slow to end. */
+  glance(): Promise<unknown> {
+    const patience = new Promise((resolve) => setTimeout(resolve, REDRAW_MS));
+    return Promise.race([this.work(0), patience]);
+  }
+
+  private async work(milliseconds: number): Promise<void> {
+    if (this.working || !this.wanted) return;
     this.working = true;
-    const deadline = performance.now() + REDRAW_MS;
+    const deadline = performance.now() + milliseconds;
     try {
       let survey: Survey;
       do survey = await this.engine.request("survey", {});

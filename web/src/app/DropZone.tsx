@@ -1,0 +1,26 @@
+import { useEffect, useState } from "preact/hooks";
+import { openFile } from "../store/opening";
+
+/** Takes a file that is dropped anywhere on the page. */
+export function DropZone() {
+  const [over, setOver] = useState(false);
+  useEffect(() => {
+    function onDrag(event: DragEvent) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      setOver(event.type === "dragover" || (event.type === "dragleave" && !!event.relatedTarget));
+      const file = event.type === "drop" && event.dataTransfer.files[0];
+      if (file) openFile(file);
+    }
+    const listening = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      // Captured, or the editor would insert the file at its cursor.
+      addEventListener(type, onDrag, { capture: true, signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+  return over ? (
+    <p class="drop-zone">Drop bytecode, an artifact, a source file or a scenario</p>
+  ) : null;
+}

@@ -1,0 +1,36 @@
+import { engine, problems, run } from "../store/store";
+import { Button } from "../ui/Button";
+
+const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+
+/** Says, over the listing, why it is missing or out of date. */
+export function ProgramStatus() {
+  const status = engine.status.value;
+  if (status.state === "failed") {
+    return (
+      <div class="status">
+        <div role="alert">
+          <b>Python could not be loaded.</b>
+          <p>{status.reason}</p>
+        </div>
+        <Button label="Try again" class="primary" onClick={() => engine.restart()} />
+      </div>
+    );
+  }
+  if (status.state === "loading") {
+    const { stage, loaded, total } = status;
+    const downloading = stage === "downloading";
+    return (
+      <div class="status">
+        <b>{downloading ? "Downloading Python" : "Starting Python"}</b>
+        <progress aria-label="Loading Python" max={total || 1} value={loaded} />
+        <p>
+          {downloading && total > 0 && `${megabytes(loaded)} of ${megabytes(total)} MB. `}
+          You can type meanwhile.
+        </p>
+      </div>
+    );
+  }
+  const stale = problems.value.length > 0 && run.scenario.value;
+  return stale ? <p class="stale">Last good run</p> : null;
+}

@@ -1,0 +1,67 @@
+import { grouped } from "../panels/format";
+import { Transport } from "../panels/Transport";
+import { move, pause, play, run } from "../store/store";
+import { Button } from "../ui/Button";
+import { openDialog } from "./dialogs";
+import { KEY_CAPS, SPEEDS } from "./keys";
+import { Timeline } from "./Timeline";
+import { downloadTrace } from "./trace";
+import "./toolbar.css";
+
+export function Toolbar() {
+  return (
+    <div class="toolbar">
+      <Transport
+        running={run.running.value}
+        onMove={move}
+        onPlay={play}
+        onPause={pause}
+        keys={KEY_CAPS}
+      />
+      <select
+        class="choice speed"
+        aria-label="Speed"
+        title="Steps a second, for Play"
+        value={run.speed.value}
+        onChange={(event) => {
+          run.speed.value = Number(event.currentTarget.value);
+        }}
+      >
+        {SPEEDS.map((speed) => (
+          <option key={speed} value={speed}>{`${speed}/s`}</option>
+        ))}
+      </select>
+      <Timeline />
+      <Position />
+      <Button
+        label="Download the trace"
+        hint="Download the trace as EIP-3155 (T)"
+        icon="download"
+        iconOnly
+        class="quiet trace"
+        onClick={downloadTrace}
+      />
+    </div>
+  );
+}
+
+function Position() {
+  const position = run.position.value;
+  const survey = run.survey.value;
+  const steps = grouped(Math.max(position, survey?.steps ?? 0));
+  return (
+    <button
+      type="button"
+      class="button quiet position"
+      title="Go to a step, pc or byte (G)"
+      style={`min-width:${2 * steps.length + 6}ch`}
+      onClick={() => openDialog("goTo")}
+    >
+      <span class="unseen">Go to: </span>
+      <span>
+        <b>{grouped(position)}</b> of {steps}
+        {survey && !survey.complete && "+"}
+      </span>
+    </button>
+  );
+}

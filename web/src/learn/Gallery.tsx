@@ -1,0 +1,28 @@
+import type { DialogProps } from "../app/dialogs";
+import type { Example } from "../engine/protocol";
+import { examples, useAnswer } from "../store/queries";
+import { open } from "../store/store";
+import { Dialog } from "../ui/Dialog";
+import "./learn.css";
+
+export function Gallery({ onClose }: DialogProps) {
+  const all = useAnswer(examples, null);
+  function choose({ title, draft }: Example) {
+    onClose();
+    open({ title, ...draft });
+  }
+  return (
+    <Dialog title="Examples" size="large" onClose={onClose}>
+      {!all && <p class="faint">Waiting for Python…</p>}
+      <ol class="gallery">
+        {all?.map((example) => (
+          <li key={example.id}>
+            <button type="button" onClick={() => choose(example)}>
+              <b>{example.title}</b> <span>{example.summary}</span>
+            </button>
+          </li>
+        ))}
+      </ol>
+    </Dialog>
+  );
+}
