@@ -47,6 +47,7 @@ class Outcome:
     output: bytes = b""
     reason: str | None = None  # "revert", or a Failure's reason; None on success
     error: str | None = None  # the same in a sentence
+    faulted: bool = False  # an instruction could not be carried out
 
     @property
     def success(self) -> bool:
@@ -73,6 +74,10 @@ class Frame:
     return_data: bytes = b""
     outcome: Outcome | None = None
     receipt: list[tuple[int, str]] | None = None  # set a list to have charges itemised
+
+    @property
+    def gas_left(self) -> int:
+        return self.outcome.gas_left if self.outcome else self.gas
 
     def charge(self, amount: int, reason: str) -> None:
         if self.receipt is not None:

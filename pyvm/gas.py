@@ -14,6 +14,8 @@ CALL_STIPEND = 2_300
 NEW_ACCOUNT = 25_000
 CODE_DEPOSIT_BYTE = 200
 
+PASSED_ON = "the new frame"  # on a receipt: gas that is handed over, not spent
+
 
 def charge_copy(frame: Frame, size: int) -> None:
     frame.charge(3 * word_count(size), "words copied")
@@ -85,5 +87,5 @@ def forward(frame: Frame, wanted: int) -> int:
     """Take gas for a child frame: from Tangerine Whistle, at most all but a 64th (EIP-150)."""
     if frame.env.fork.caps_forwarded_gas:
         wanted = min(wanted, frame.gas - frame.gas // 64)
-    frame.charge(wanted, "passing on")
+    frame.charge(wanted, PASSED_ON)
     return wanted

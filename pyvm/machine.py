@@ -1,16 +1,16 @@
 """The machine runs one message to its end: it keeps the list of frames, and moves between them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from pyvm import limits
+from pyvm.bytecode import Bytecode
 from pyvm.environment import Environment
 from pyvm.errors import CreationFailure, Failure, LimitError
 from pyvm.frame import Frame, Halt, Message, Outcome
 from pyvm.gas import CODE_DEPOSIT_BYTE
 from pyvm.precompiles import Precompile, precompiles_for
-from pyvm.state import SavedState, State
+from pyvm.state import State
 from pyvm.translator import Engine, runner_for
 
 DEPTH_LIMIT = 1024
@@ -29,13 +29,6 @@ class Observer(Protocol):
     def left(self, machine: "Machine", frame: Frame) -> None: ...
 
 
-class Checkpoint(NamedTuple):
-    position: int
-    frames: list[Frame]
-    state: SavedState
-    ripemd_touched: bool
-
-
 class Machine:
     def __init__(
         self,
@@ -52,7 +45,7 @@ class Machine:
         self.position = 0  # instructions executed so far, over all frames
         self.frames: list[Frame] = []  # the first one stays when it ends, so that it can be shown
         self._precompiles = precompiles_for(env.fork)
-        self._ripemd_touched = False
+        self.ripemd_touched = False
         self._enter(message)
         self._leave_ended_frames()
 
@@ -61,60 +54,62 @@ class Machine:
         return self.frames[-1]
 
     @property
+    def code(self) -> Bytecode:
+        return runner_for(self.frame.message.code, self.env.fork).code
+
+    @property
     def outcome(self) -> Outcome | None:
         return self.frames[0].outcome
 
-    def run(self, until: int = FOREVER, stops: Stops | None = None, *, exact: bool = True) -> bool:
-        """Run to this position, to the end, or to just before a stop; say if it was a stop.
+    def run(
+        self, until: int = FOREVER, stops: Stops | None = None, floor: int = 0, exact: bool = True
+    ) -> bool:
+        """Run to this position or to the end. Stop sooner, and return True, just before a
+        breakpoint or once fewer than `floor` frames are left.
 
-        Unless `exact`, it may pause a little early rather than step into a translated block.
-        After a LimitError, `position` is that of the step that cannot be taken.
+        Unless `exact`, it may pause early: after slow work, or rather than enter a translated
+        block that would not fit. After a LimitError, `position` is the step that cannot be taken.
         """
         frames, fork = self.frames, self.env.fork
         while self.position < until and frames[0].outcome is None:
             frame = frames[-1]
             code = frame.message.code
             stops_here = stops.get(code, _NOWHERE) if stops else _NOWHERE
-            if frame.pc in stops_here:
+            if frame.pc in stops_here or len(frames) < floor:
                 return True
             runner = runner_for(code, fork, stops_here)
             steps = min(until - self.position, _SMALL_INT)
             done, request = runner.run(frame, steps, self.engine, exact)
             self.position += done
-
-            if isinstance(request, Message):
-                try:
-                    self._enter(request)
-                except LimitError:
-                    self.position -= 1
-                    raise
-            elif isinstance(request, Halt):
-                self._halt(frame, request)
-            elif isinstance(request, Failure):
-                self.position += 1
-                where = f"{runner.code.name_at(frame.pc)} {request} (at pc {frame.pc})"
-                frame.outcome = Outcome(0, reason=request.reason, error=where)
-            elif request is not None:
+            if isinstance(request, LimitError):
                 raise request
-            self._leave_ended_frames()
-            if request is None and not exact and steps < _SMALL_INT and frame.pc not in stops_here:
+            try:
+                self._serve(frame, runner.code, request)
+            except LimitError:
+                self.position -= 1
+                raise
+            slow = isinstance(request, Message) and self.precompile_of(request)
+            if not exact and (request is None or slow):
                 break
         return False
+
+    def _serve(
+        self, frame: Frame, code: Bytecode, request: Message | Halt | Failure | None
+    ) -> None:
+        if isinstance(request, Message):
+            self._enter(request)
+        elif isinstance(request, Halt):
+            self._halt(frame, request)
+        elif request is not None:
+            self.position += 1  # the instruction that fails is a step too
+            error = f"{code.name_at(frame.pc)} {request} (at pc {frame.pc})"
+            frame.outcome = Outcome(0, reason=request.reason, error=error, faulted=True)
+        self._leave_ended_frames()
 
     def precompile_of(self, message: Message) -> Precompile | None:
         if message.creates or message.delegated:
             return None
         return self._precompiles.get(message.code_address)
-
-    def save(self) -> Checkpoint:
-        frames = [_copy(frame) for frame in self.frames]
-        return Checkpoint(self.position, frames, self.state.save(), self._ripemd_touched)
-
-    def restore(self, checkpoint: Checkpoint) -> None:
-        self.position = checkpoint.position
-        self.frames[:] = [_copy(frame) for frame in checkpoint.frames]
-        self.state.restore(checkpoint.state)
-        self._ripemd_touched = checkpoint.ripemd_touched
 
     def _enter(self, message: Message) -> None:
         state = self.state
@@ -142,7 +137,7 @@ class Machine:
         if message.kind != "DELEGATECALL":
             state.transfer(message.caller, message.address, message.value)
         if precompile := self.precompile_of(message):
-            self._ripemd_touched |= parent is not None and message.address == RIPEMD
+            self.ripemd_touched |= parent is not None and message.address == RIPEMD
             self._run_precompile(frame, precompile)
 
     def _refusal(self, message: Message) -> Outcome | None:
@@ -200,7 +195,7 @@ class Machine:
                 return
             if not frame.outcome.success:
                 state.undo_to(frame.journal_mark)
-                if self._ripemd_touched and self.env.fork.clears_empty_accounts:
+                if self.ripemd_touched and self.env.fork.clears_empty_accounts:
                     # Mainnet once kept this one touch through a failure, so it is the rule.
                     state.add(state.touched, RIPEMD)
             if self.observer:
@@ -222,7 +217,3 @@ def _resume(parent: Frame, message: Message, outcome: Outcome) -> None:
         parent.return_data = outcome.output
         parent.write(message.output_offset, outcome.output[: message.output_size])
     parent.pc += 1
-
-
-def _copy(frame: Frame) -> Frame:
-    return replace(frame, stack=frame.stack.copy(), memory=frame.memory.copy())

@@ -117,7 +117,7 @@ def begin(
 ) -> Machine:
     """Check the transaction, buy its gas, and give a machine that is about to run it."""
     state = State(world)
-    for holds, otherwise in _conditions(tx, state, fork, block):
+    for holds, otherwise in conditions(tx, state, fork, block):
         if not holds:
             raise InvalidTransaction(otherwise)
 
@@ -157,7 +157,7 @@ def _base_fee(fork: Fork, block: Block) -> int:
     return block.base_fee if fork.base_fee else 0
 
 
-def _conditions(
+def conditions(
     tx: Transaction, state: State, fork: Fork, block: Block
 ) -> Iterable[tuple[bool, str]]:
     """Each thing that has to hold, and what to say if it does not."""

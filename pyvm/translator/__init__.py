@@ -43,7 +43,7 @@ class Runner:
         self._allowance = 20_000 + 16 * len(code.raw)
 
     def run(self, frame: Frame, steps: int, engine: Engine, exact: bool) -> tuple[int, Request]:
-        """As Stepper.run. Unless `exact`, pause early rather than step up to the last one."""
+        """As Stepper.run. Unless `exact`, it may pause early."""
         stepper, hot = self._stepper, HOT[engine]
         if engine == "step" or steps == 1:
             return stepper.run(frame, steps, inf)
@@ -63,7 +63,9 @@ class Runner:
                 if not exact and left < min(steps, MOST_STEPS):
                     return steps - left, None
                 if pc not in self._blocks and left and self._arrive(pc, hot):
-                    continue
+                    if exact:
+                        continue
+                    return steps - left, None  # translating was slow enough for one go
             done, request = stepper.run(frame, left, hot)
             left -= done
             if request is not None or done == 0:

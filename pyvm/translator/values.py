@@ -154,7 +154,7 @@ def _without_inner_masks(value: Value) -> Value:
     if bare_a is a and bare_b is b:
         return value
     bare = BINARY[value.op](bare_a, bare_b)
-    return bare if -_WIDEST_UNMASKED < bare.low and bare.high < _WIDEST_UNMASKED else value
+    return bare if bare.low > -_WIDEST_UNMASKED and bare.high < _WIDEST_UNMASKED else value
 
 
 def _unmasked(value: Value) -> Value:

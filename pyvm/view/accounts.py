@@ -1,0 +1,88 @@
+"""The Storage, Logs and balance lists of a view."""
+
+from pyvm.machine import Machine
+from pyvm.state import Slot
+from pyvm.steps import Effects
+from pyvm.view.inspection import Inspection
+from pyvm.view.shapes import Json, Window, cut_bytes, page
+from pyvm.view.slot_names import slot_name
+from pyvm.words import Address, address_hex
+
+
+def storage_page(
+    inspection: Inspection, machine: Machine, last: Effects | None, window: Window | None
+) -> Json:
+    """By account, and within one in the order of first use, so that rows do not jump."""
+    state = machine.state
+    by_account: dict[Address, dict[tuple[Slot, bool], None]] = {
+        machine.frames[0].message.address: {}
+    }
+    given = [(address, key) for address, account in state.world.items() for key in account.storage]
+    for slots, transient in ((given, False), (state.seen_slots, False), (state.transient, True)):
+        for slot in slots:
+            by_account.setdefault(slot[0], {})[slot, transient] = None
+    rows = [row for account in by_account.values() for row in account]
+    access = last.access if last else None
+    accessed = (access.slot, access.transient) if access else None
+
+    def row(index: int) -> Json:
+        slot, transient = rows[index]
+        hashed = inspection.profile.preimage(slot[1])
+        change = previous = None
+        if access and rows[index] == accessed:
+            change = "read" if access.written is None else "written"
+            previous = None if access.written is None else hex(access.before)
+        has_warmth = machine.env.fork.access_lists and not transient
+        return {
+            "address": address_hex(slot[0]),
+            "transient": transient,
+            "slot": hex(slot[1]),
+            "value": hex(state.transient[slot] if transient else state.value(slot)),
+            "original": hex(0 if transient else state.original_value(slot)),
+            "warm": slot in state.seen_slots if has_warmth else None,
+            "change": change,
+            "previous": previous,
+            "preimage": {"data": f"0x{hashed[0].hex()}", "offset": hashed[1]} if hashed else None,
+            "name": None if transient else _name(inspection, machine, slot),
+        }
+
+    return page(window, len(rows), row, rows.index(accessed) if accessed in rows else None)
+
+
+def _name(inspection: Inspection, machine: Machine, slot: Slot) -> str | None:
+    """A constructor, or code under DELEGATECALL, knows the layout better than the account does."""
+    running = [f.message.code for f in reversed(machine.frames) if f.message.address == slot[0]]
+    for code in (*running[:1], machine.state.code(slot[0])):
+        artifact = inspection.sources.artifact_of(code)
+        if artifact and artifact.storage_layout:
+            return slot_name(artifact.storage_layout, slot[1], inspection.profile.preimage)
+    return None
+
+
+def logs_page(machine: Machine, last: Effects | None, window: Window | None) -> Json:
+    logs = machine.state.logs
+
+    def row(index: int) -> Json:
+        address, topics, data = logs[index]
+        listed = [f"0x{topic:064x}" for topic in topics]
+        return {"address": address_hex(address), "topics": listed, "data": cut_bytes(data)}
+
+    just_logged = logs and last and last.name.startswith("LOG") and not last.error
+    return page(window, len(logs), row, len(logs) - 1 if just_logged else None)
+
+
+def balances_page(inspection: Inspection, machine: Machine, window: Window | None) -> Json:
+    state = machine.state
+    addresses = list({**state.world, **state.touched, **state.balances})
+    known = {inspection.scenario.program.address: "program", inspection.call.caller: "caller"}
+
+    def row(index: int) -> Json:
+        address = addresses[index]
+        return {
+            "address": address_hex(address),
+            "balance": str(state.balance(address)),
+            "original": str(state.original(address).balance),
+            "label": inspection.label_of(state.code(address)) or known.get(address),
+        }
+
+    return page(window, len(addresses), row, None)

@@ -1,0 +1,90 @@
+"""A recording lets an embed step without Python: the VM's own views of a short stretch of a run.
+
+It is base64url of raw deflate of JSON. Each view but the first holds only what has changed.
+"""
+
+import json
+import zlib
+from base64 import urlsafe_b64encode
+from typing import Any
+
+from pyvm.errors import LimitError
+from pyvm.machine import FOREVER
+from pyvm.scenario.model import Scenario
+from pyvm.view.inspection import Inspection
+from pyvm.view.moment import view_at
+from pyvm.view.sequence import Sequence
+from pyvm.view.shapes import Json
+from pyvm.view.survey import MOST_UNASKED_STEPS
+
+VERSION = 1
+MOST_STEPS = 200
+MOST_CHARACTERS = 16_000
+_STEPS_BEFORE = 40  # of the first one on show, if the run is too long to record whole
+_PROFILED_STEPS = 20_000
+_LONGEST_SOURCE = 12_000  # a longer one is in the link itself, where Python will find it
+_WHOLE_PROGRAM = 400  # rows
+_PROGRAM_WINDOW = 64
+_LISTS = ("stack", "memory", "storage", "calldata", "returnData", "logs", "balances", "calls")
+
+
+def record(scenario: Scenario) -> tuple[str, int]:
+    """The recording, and how many steps it covers. Fewer are kept if that makes it fit."""
+    inspection = _inspect(scenario)
+    timeline = inspection.timeline
+    wanted = FOREVER if scenario.moment.step == "end" else scenario.moment.step
+    shown = min(wanted, timeline.seek(min(wanted + MOST_STEPS, MOST_UNASKED_STEPS)).position)
+    last = min(max(shown - _STEPS_BEFORE, 0) + MOST_STEPS, timeline.frontier)
+    first = max(last - MOST_STEPS, 0)
+    timeline.seek(last + _PROFILED_STEPS)
+    for _ in zip(range(_PROFILED_STEPS), inspection.profile.work, strict=False):
+        pass
+
+    windows = {name: {"start": 0, "count": 32, "follow": True} for name in _LISTS}
+    views, program = {}, {"start": 0, "total": 0}
+    for position in range(first, last + 1):
+        listing = inspection.listing_of(timeline.seek(position).frame.message.code)
+        count = _WHOLE_PROGRAM if len(listing) <= _WHOLE_PROGRAM else _PROGRAM_WINDOW
+        windows["program"] = {"start": program["start"], "count": count, "follow": True}
+        views[position] = view_at(inspection, position, windows)
+        program = views[position]["program"]
+
+    while True:
+        packed = _pack(scenario, timeline.end, [views[at] for at in range(first, last + 1)])
+        if len(packed) <= MOST_CHARACTERS or first == last:
+            return packed, last - first
+        first, last = shown - (shown - first) * 3 // 4, shown + (last - shown) * 3 // 4
+
+
+def _inspect(scenario: Scenario) -> Inspection:
+    sequence = Sequence(scenario)
+    for _ in sequence.run_first(scenario.moment.call):
+        if sequence.steps > MOST_UNASKED_STEPS:
+            raise LimitError(
+                f"a recording cannot follow a call of over {MOST_UNASKED_STEPS:,} steps"
+            )
+    if sequence.limit:
+        raise LimitError(sequence.limit)
+    return Inspection(scenario, sequence.worlds[-1])
+
+
+def _pack(scenario: Scenario, total: int | None, views: list[Json]) -> str:
+    source = scenario.program.source
+    recording = {
+        "version": VERSION,
+        "title": scenario.title,
+        "source": source if len(source) <= _LONGEST_SOURCE else "",
+        "first": views[0]["position"],
+        "total": total,
+        "views": [views[0], *map(_patch, views, views[1:])],
+    }
+    text = json.dumps(recording, separators=(",", ":"))
+    deflated = zlib.compress(text.encode(), level=9, wbits=-15)
+    return urlsafe_b64encode(deflated).decode().rstrip("=")
+
+
+def _patch(old: Any, new: Any) -> Any:
+    """Objects merge key by key, and anything else replaces what was there."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: _patch(old[key], value) for key, value in new.items() if old[key] != value}
+    return new

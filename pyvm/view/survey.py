@@ -1,0 +1,73 @@
+"""What is known of the whole run. It is gathered a little at a time, while the page is idle."""
+
+from collections import Counter
+
+from pyvm.bytecode import Bytecode
+from pyvm.timeline import Journey
+from pyvm.view.inspection import Inspection
+from pyvm.view.sequence import Sequence
+from pyvm.view.shapes import Json
+from pyvm.view.sources import EDITOR
+
+# An endless loop with plenty of gas must not keep a laptop busy unasked.
+MOST_UNASKED_STEPS = 30_000_000
+
+
+def survey_work(inspection: Inspection, sequence: Sequence) -> Journey:
+    """It can be dropped at any yield, and picks up from there the next time."""
+    timeline, scenario = inspection.timeline, inspection.scenario
+    if timeline.end is None and timeline.frontier < MOST_UNASKED_STEPS:
+        yield from timeline.travel(MOST_UNASKED_STEPS)
+    if timeline.end is not None and not timeline.limit:
+        if len(sequence.results) == scenario.moment.call:
+            sequence.finish(timeline.seek(timeline.end))
+        for _ in sequence.run_first(len(scenario.calls)):
+            if sequence.steps > MOST_UNASKED_STEPS:
+                break
+            yield
+    for _ in inspection.profile.work:  # not `yield from`, which would close it when dropped
+        yield
+
+
+def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, more: bool) -> Json:
+    results = sequence.results + [None] * (calls - len(sequence.results))
+    survey: Json = {"more": more, "steps": 0, "complete": False, "profiled": 0, "results": results}
+    if inspection is None:
+        return survey | {"marks": [], "gasByOpcode": [], "gasByLine": []}
+    timeline, profile = inspection.timeline, inspection.profile
+    marks = profile.marks()
+    outcome = timeline.calls.records[0].outcome
+    if outcome and outcome.reason and timeline.frontier > profile.steps:
+        marks.append((timeline.frontier - 1, "failure"))
+    return {
+        **survey,
+        "steps": timeline.frontier,
+        "complete": timeline.end is not None,
+        "profiled": profile.steps,
+        "marks": [{"step": step, "kind": kind} for step, kind in marks],
+        **_gas(inspection),
+    }
+
+
+def _gas(inspection: Inspection) -> Json:
+    runs: Counter[str] = Counter()
+    gas: Counter[str] = Counter()
+    by_line: Counter[tuple[int, int]] = Counter()
+    for raw, tallies in inspection.profile.tallies.items():
+        code = Bytecode(raw, inspection.scenario.fork)
+        for pc, tally in tallies.items():
+            name = code.name_at(pc)
+            runs[name] += tally.runs
+            gas[name] += tally.gas
+            if place := inspection.sources.place(raw, pc):
+                by_line[place.file, place.line] += tally.gas
+    return {
+        "gasByOpcode": [
+            {"name": name, "runs": runs[name], "gas": str(total)}
+            for name, total in gas.most_common()
+        ],
+        "gasByLine": [
+            {"file": None if file == EDITOR else file, "line": line, "gas": str(total)}
+            for (file, line), total in sorted(by_line.items())
+        ],
+    }
