@@ -9,7 +9,7 @@ PYVM := $(BIN)/pyvm
 PIP_INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 NODE_MODULES := web/node_modules/.package-lock.json
 
-.PHONY: serve site test lint format test-firefox conformance differential bench chromium
+.PHONY: serve site test lint format test-firefox test-install conformance differential bench chromium
 .NOTPARALLEL:
 
 serve: site .venv/.run
@@ -33,9 +33,12 @@ format: .venv/.dev $(NODE_MODULES)
 	$(BIN)/ruff format .
 	cd web && npx biome check --write .
 
-test-firefox: site .venv/.dev
+test-firefox: site chromium .venv/.firefox
 	$(PY) -m e2e.install_browser firefox
 	$(PY) -m pytest e2e -m firefox
+
+test-install: chromium
+	$(PY) -m pytest e2e -m install
 
 conformance: .venv/.dev
 	$(PYVM) statetest "$(PYVM_SHARED)/conformance/state-tests" $(ARGS)
@@ -60,8 +63,8 @@ $(PY):
 	$(PIP_INSTALL) --editable ".[statetest,dev]"
 	touch $@
 
-.venv/.bench: pyproject.toml | $(PY)
-	$(PIP_INSTALL) --editable ".[bench]"
+.venv/.bench .venv/.firefox: .venv/.%: pyproject.toml | $(PY)
+	$(PIP_INSTALL) --editable ".[$*]"
 	touch $@
 
 $(NODE_MODULES): web/package-lock.json

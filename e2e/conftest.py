@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from e2e.blog import served_blog
 from e2e.harness import Worker, chromium, served_site
 
 # Generous, since most waits include Python's start on a busy machine.
@@ -58,6 +59,13 @@ def browser():
 @pytest.fixture(scope="session")
 def watch(site_url):
     return Watch(site_url)
+
+
+@pytest.fixture(scope="session")
+def blog(watch):
+    with served_blog() as served:
+        watch.origins.append(served.url)
+        yield served
 
 
 @pytest.fixture(autouse=True)

@@ -1,8 +1,9 @@
-/** The files of the site that are not its pages: headers, licences and the service worker. */
+/** The files of the site that are not its pages: headers, licences and two plain scripts. */
 
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Plugin } from "vite";
+import { build, type Plugin, type Rolldown } from "vite";
 import { PROJECT, WEB } from "./cache.ts";
 
 /** `pyvm serve` and `pyvm site` read the headers from this copy of netlify.toml. */
@@ -29,12 +30,60 @@ function licences(): string {
   ].join(`\n${"-".repeat(80)}\n\n`);
 }
 
+/** One self-contained classic script, whose address is the same in every deployment. */
+async function plainScript(entry: string, define: Record<string, string> = {}): Promise<string> {
+  const lib = { entry: join(WEB, entry), formats: ["iife" as const], name: "pyvm" };
+  const options = { configFile: false, logLevel: "warn", define } as const;
+  const [built] = (await build({ ...options, build: { write: false, lib } })) as [
+    Rolldown.RolldownOutput,
+  ];
+  return built.output[0].code;
+}
+
+/** The compiler and the ABI library, which only those who use them should download. */
+function isOptional(file: Rolldown.OutputAsset | Rolldown.OutputChunk): boolean {
+  const modules = file.type === "chunk" ? file.moduleIds : [];
+  return (
+    /solc|soljson/.test(file.fileName) ||
+    modules.some((id) => /node_modules\/(ox|abitype|solc)\//.test(id))
+  );
+}
+
+function deployment(bundle: Rolldown.OutputBundle): string {
+  const files = Object.values(bundle).sort((a, b) => a.fileName.localeCompare(b.fileName));
+  const hashed = files.filter((file) => file.fileName.startsWith("assets/"));
+  const version = createHash("sha256").update(read(PROJECT, "netlify.toml"));
+  const pages: Record<string, string> = {};
+  for (const file of files) {
+    version.update(file.type === "chunk" ? file.code : file.source);
+    if (file.type === "chunk" && file.isEntry) pages[`${file.name}.html`] = file.fileName;
+  }
+  return JSON.stringify({
+    version: version.digest("hex").slice(0, 16),
+    pages,
+    assets: hashed.filter((file) => !isOptional(file)).map((file) => file.fileName),
+    optional: hashed.filter(isOptional).map((file) => file.fileName),
+  });
+}
+
 export function hosting(): Plugin {
   return {
     name: "pyvm:hosting",
-    generateBundle() {
-      this.emitFile({ type: "asset", fileName: HOSTING, source: read(PROJECT, "netlify.toml") });
-      this.emitFile({ type: "asset", fileName: "licenses.txt", source: licences() });
+    // After Vite has written the pages and dropped its empty chunks.
+    generateBundle: {
+      order: "post",
+      async handler(_options, bundle) {
+        const DEPLOYMENT = deployment(bundle);
+        const files = {
+          [HOSTING]: read(PROJECT, "netlify.toml"),
+          "licenses.txt": licences(),
+          "evm-playground.js": await plainScript("src/embed/element.ts"),
+          "service-worker.js": await plainScript("src/share/service-worker.ts", { DEPLOYMENT }),
+        };
+        for (const [fileName, source] of Object.entries(files)) {
+          this.emitFile({ type: "asset", fileName, source });
+        }
+      },
     },
   };
 }

@@ -1,0 +1,176 @@
+import { useErrorBoundary, useRef, useState } from "preact/hooks";
+import { Calls } from "../panels/Calls";
+import { Explanation } from "../panels/Explanation";
+import { grouped } from "../panels/format";
+import { Logs } from "../panels/Logs";
+import { Memory } from "../panels/Memory";
+import { Program } from "../panels/Program";
+import { Result } from "../panels/Result";
+import { Stack } from "../panels/Stack";
+import { Storage } from "../panels/Storage";
+import { type ControlName, Transport } from "../panels/Transport";
+import { Button } from "../ui/Button";
+import type { PanelName } from "./options";
+import type { Player } from "./player";
+import { Source } from "./Source";
+import "./embed.css";
+
+const DRAWN = {
+  source: Source,
+  program: Program,
+  stack: Stack,
+  memory: Memory,
+  storage: Storage,
+  calls: Calls,
+  logs: Logs,
+  result: Result,
+};
+const CONTROLS: ControlName[][] = [["Reset"], ["Back", "Step"], ["Play", "Pause", "Run"]];
+
+interface Props {
+  player: Player;
+}
+
+export function Embed({ player }: Props) {
+  const [error, redraw] = useErrorBoundary();
+  if (error && player.recording.peek()) {
+    player.dropRecording();
+    queueMicrotask(redraw);
+  }
+  return error ? null : <Parts player={player} />;
+}
+
+function Parts({ player }: Props) {
+  const { edit, panels } = player.options;
+  const [editing, setEditing] = useState(edit === "open");
+  // Solidity and Yul need the compiler, which only the playground has.
+  const editable = edit !== "off" && player.program.value.language === "evm";
+  const view = player.view.value;
+  const running = player.state.value === "running";
+  return (
+    <main class="embed" aria-label="EVM player">
+      <div class="embed-bar">
+        <Transport
+          running={running}
+          groups={CONTROLS}
+          onMove={player.move}
+          onPlay={() => player.play()}
+          onPause={player.pause}
+        />
+        <Timeline player={player} />
+      </div>
+      {editable && editing && (
+        <textarea
+          class="embed-code mono"
+          aria-label="Code"
+          spellcheck={false}
+          autocapitalize="off"
+          value={player.program.value.source}
+          onInput={(event) => player.edit(event.currentTarget.value)}
+        />
+      )}
+      <Notice player={player} />
+      <Panels player={player} names={view ? panels : ["source"]} />
+      {view && <Explanation view={view} quiet={running} />}
+      <div class="embed-foot">
+        <span class="cut">
+          {view && `${grouped(view.result?.gasUsed ?? view.gasUsed)} gas used`}
+        </span>
+        {editable && edit === "button" && (
+          <button
+            type="button"
+            class="link"
+            aria-expanded={editing}
+            onClick={() => setEditing(!editing)}
+          >
+            Edit
+          </button>
+        )}
+        <a href={`./#${player.link.value}`} target="_blank" rel="noopener">
+          Open in playground
+        </a>
+      </div>
+    </main>
+  );
+}
+
+/** The first two panels stand side by side, and the others share the room under them. */
+function Panels({ player, names }: Props & { names: PanelName[] }) {
+  const view = player.view.value;
+  // Settled by the first view, so that the post does not move when a call is entered.
+  const rows = useRef<number>(undefined);
+  rows.current ??= view?.program.total;
+  const draw = (name: PanelName) => {
+    const Drawn = DRAWN[name];
+    return (
+      <Drawn key={name} view={view} onWindow={player.setWindow} program={player.program.value} />
+    );
+  };
+  return (
+    <div class="embed-panels" style={`--wanted-rows:${Number(rows.current ?? 8)}`}>
+      <div class="embed-main">{names.slice(0, 2).map(draw)}</div>
+      {names.length > 2 && <div class="embed-more">{names.slice(2).map(draw)}</div>}
+    </div>
+  );
+}
+
+function Timeline({ player }: Props) {
+  const position = player.view.value?.position ?? 0;
+  const { steps, complete } = player.extent.value;
+  const last = Math.max(steps, position);
+  return (
+    <div class="embed-timeline">
+      <input
+        type="range"
+        aria-label="Timeline"
+        max={last}
+        value={position}
+        onInput={(event) =>
+          player.move({ to: "position", position: event.currentTarget.valueAsNumber })
+        }
+      />
+      <span class="mono">
+        {grouped(position)}/{grouped(last)}
+        {!complete && "+"}
+      </span>
+    </div>
+  );
+}
+
+function Notice({ player }: Props) {
+  const live = player.live.value;
+  const status = live?.engine.status.value;
+  const error = player.error.value;
+  if (error) {
+    return (
+      <p class="embed-notice bad" role="alert">
+        {error}
+        {(!live || status?.state === "failed") && (
+          <Button label="Try again" class="small" onClick={() => player.retry()} />
+        )}
+      </p>
+    );
+  }
+  if (status?.state === "loading") {
+    return (
+      <p class="embed-notice floating" role="status">
+        {status.stage === "downloading" ? "Loading" : "Starting"} Python
+        <progress aria-label="Download" max={status.total || 1} value={status.loaded} />
+      </p>
+    );
+  }
+  if (live?.run.notice.value) {
+    return (
+      <p class="embed-notice" role="status">
+        {live.run.notice.value}
+      </p>
+    );
+  }
+  if (live || (player.view.value && player.lacking.value.length === 0)) return null;
+  return (
+    <p class="embed-notice floating">
+      {player.view.value ? "Some rows were not recorded." : "This code runs in Python."}
+      <Button label="Load Python" class="small" onClick={player.goLive} />
+    </p>
+  );
+}

@@ -1,0 +1,39 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Panel } from "../panels/Panel";
+import type { PanelProps } from "../panels/props";
+import type { Glimpse } from "../share/fragment";
+
+/** The author's text, with the part that is about to run marked. */
+export function Source({ view, program }: PanelProps & { program: Glimpse }) {
+  const box = useRef<HTMLPreElement>(null);
+  const range = view?.source;
+  const text = program.sources.find((file) => file?.id === range?.file)?.text ?? program.source;
+  const start = range ? offsetOf(text, range.line, range.column) : text.length;
+  const end = range ? offsetOf(text, range.endLine, range.endColumn) : text.length;
+
+  // By hand, since scrollIntoView would scroll the post as well.
+  useLayoutEffect(() => {
+    const mark = box.current?.querySelector("mark");
+    if (!box.current || !mark) return;
+    const { scrollTop, clientHeight } = box.current;
+    const isHidden = mark.offsetTop < scrollTop || mark.offsetTop + 20 > scrollTop + clientHeight;
+    if (isHidden) box.current.scrollTop = mark.offsetTop - clientHeight / 2;
+  }, [start]);
+
+  return (
+    <Panel name="Source">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
+      <pre class="source" ref={box} tabIndex={0}>
+        {text.slice(0, start)}
+        {range && <mark>{text.slice(start, end)}</mark>}
+        {text.slice(end)}
+      </pre>
+    </Panel>
+  );
+}
+
+function offsetOf(text: string, line: number, column: number): number {
+  const lines = text.split("\n", line);
+  const before = [...(lines.pop() ?? "")].slice(0, column - 1).join("");
+  return [...lines, before].join("\n").length;
+}

@@ -1,0 +1,192 @@
+/** An embed's state. It plays its recording for as long as that lasts, and the live VM after. */
+
+import { batch, computed, signal } from "@preact/signals";
+import type { Move } from "../engine/protocol";
+import type { ListName } from "../engine/view";
+import { atStep, type Glimpse, glimpse } from "../share/fragment";
+import type { State } from "./api";
+import type { Live } from "./live";
+import type { Options } from "./options";
+import { type Recording, readRecording } from "./recording";
+
+const PLAY_MS = 700;
+const TYPING_MS = 300;
+
+export class Player {
+  readonly program = signal<Glimpse>({ source: "", language: "evm", sources: [] });
+  readonly live = signal<Live | null>(null);
+  /** Lists that were scrolled past their recorded rows. */
+  readonly lacking = signal<ListName[]>([]);
+  readonly recording = signal<Recording | null>(null);
+  private readonly position = signal(0);
+  private readonly playback = signal<object | null>(null);
+  private readonly failure = signal<string | null>(null);
+  /** Tasks that are waiting for Python, or for the address to be read. */
+  private readonly waiting = signal(1);
+  private readonly windows = new Map<ListName, [start: number, count: number]>();
+  private opened: Promise<Live> | undefined;
+  private typed: { source: string; timer: ReturnType<typeof setTimeout> } | undefined;
+  /** The reading of the latest edit. */
+  private editing: Promise<void> | undefined;
+
+  readonly view = computed(() => {
+    const recording = this.recording.value;
+    const recorded = recording?.views[this.position.value - recording.first];
+    return this.live.value?.run.view.value ?? recorded ?? null;
+  });
+  readonly error = computed(() => this.failure.value ?? this.live.value?.error.value ?? null);
+
+  /** As many steps as are known to exist, and whether that is all of them. */
+  readonly extent = computed(() => {
+    const survey = this.live.value?.run.survey.value;
+    if (survey) return { steps: survey.steps, complete: survey.complete };
+    const { total = null, views } = this.recording.value ?? {};
+    return { steps: total ?? views?.at(-1)?.position ?? 0, complete: total !== null };
+  });
+
+  readonly state = computed((): State => {
+    const run = this.live.value?.run;
+    if (this.error.value) return "error";
+    if (this.waiting.value > 0 && !run?.view.value) return "loading";
+    if (this.playback.value || this.waiting.value > 0 || run?.running.value) return "running";
+    return this.view.value?.done ? "done" : "paused";
+  });
+
+  readonly link = computed(() => {
+    const link = this.live.value?.editedLink.value ?? this.options.link;
+    return this.view.value ? atStep(link, this.view.value.position) : link;
+  });
+
+  constructor(readonly options: Options) {}
+
+  /** Reads the address. A recording that is damaged, or of other code, is left aside. */
+  async start(): Promise<void> {
+    const { link, recording: packed, step } = this.options;
+    const program = await glimpse(link);
+    const recording = packed ? await readRecording(packed).catch(() => null) : null;
+    batch(() => {
+      this.program.value = program;
+      this.waiting.value--;
+      if (recording?.source !== program.source || step === null) return;
+      this.recording.value = recording;
+      const position = this.recorded(step === "end" ? Infinity : step);
+      if (position === null) this.recording.value = null;
+      else this.position.value = position;
+    });
+  }
+
+  readonly move = (move: Move): Promise<void> => {
+    this.playback.value = null;
+    return this.travel(move);
+  };
+
+  /** With `onlyRecorded` it stops where going on would load Python. */
+  async play(onlyRecorded = false): Promise<void> {
+    const playback = {};
+    const going = () => this.playback.peek() === playback;
+    this.playback.value = playback;
+    if (this.view.peek()?.done) {
+      await this.travel({ to: "position", position: this.recording.peek()?.first ?? 0 });
+    } else if (!onlyRecorded) await this.travel({ to: "step" });
+    while (going() && !this.view.peek()?.done && !this.error.peek()) {
+      await new Promise((resolve) => setTimeout(resolve, PLAY_MS));
+      if (onlyRecorded && !this.opened && this.target({ to: "step" }) === null) break;
+      if (going()) await this.travel({ to: "step" });
+    }
+    if (going()) this.playback.value = null;
+  }
+
+  readonly pause = (): void => {
+    this.playback.value = null;
+    this.live.peek()?.run.pause();
+  };
+
+  edit(source: string): void {
+    this.pause();
+    this.program.value = { ...this.program.peek(), source };
+    if (this.typed) clearTimeout(this.typed.timer);
+    else this.waiting.value++;
+    this.typed = { source, timer: setTimeout(() => this.readEdit(), TYPING_MS) };
+    this.goLive();
+  }
+
+  readonly goLive = (): Promise<void> => this.whenLive(() => {});
+
+  /** For a recording that unpacks but cannot be drawn. */
+  dropRecording(): void {
+    this.goLive();
+    this.recording.value = null;
+  }
+
+  retry(): void {
+    const live = this.live.peek();
+    if (live) live.engine.restart();
+    else location.reload();
+  }
+
+  readonly setWindow = (list: ListName, start: number, count: number, lacking: boolean): void => {
+    this.windows.set(list, [start, count]);
+    this.live.peek()?.run.setWindow(list, start, count, lacking);
+    const others = this.lacking.peek().filter((name) => name !== list);
+    if (lacking !== this.lacking.peek().includes(list)) {
+      this.lacking.value = lacking ? [...others, list] : others;
+    }
+  };
+
+  private async travel(move: Move): Promise<void> {
+    const position = this.opened ? null : this.target(move);
+    if (position !== null) {
+      this.position.value = position;
+      return;
+    }
+    this.readEdit();
+    await this.whenLive(async ({ run, error }) => {
+      await this.editing;
+      // An embed shows no breakpoints, so it stops at none.
+      if (!error.peek()) await run.move(move.to === "continue" ? { to: "end" } : move);
+    });
+  }
+
+  /** Where a move ends, if the recording has that step. */
+  private target(move: Move): number | null {
+    if (move.to === "step") return this.recorded(this.position.peek() + 1);
+    if (move.to === "back") return this.recorded(this.position.peek() - 1);
+    return this.recorded(move.to === "position" ? move.position : Infinity);
+  }
+
+  private recorded(wanted: number): number | null {
+    const recording = this.recording.peek();
+    if (!recording) return null;
+    const position = Math.max(0, Math.min(wanted, recording.total ?? Infinity));
+    return recording.views[position - recording.first] ? position : null;
+  }
+
+  private readEdit(): void {
+    if (!this.typed) return;
+    const { source, timer } = this.typed;
+    clearTimeout(timer);
+    this.typed = undefined;
+    this.editing = this.whenLive((live) => live.edit(source));
+    this.waiting.value--;
+  }
+
+  private async whenLive(task: (live: Live) => unknown): Promise<void> {
+    this.waiting.value++;
+    this.opened ??= this.openLive(this.view.peek()?.position);
+    try {
+      await task(await this.opened);
+    } catch (error) {
+      this.failure.value = (error as Error).message;
+    } finally {
+      this.waiting.value--;
+    }
+  }
+
+  private async openLive(step: number | undefined): Promise<Live> {
+    const live = new (await import("./live")).Live();
+    for (const [list, span] of this.windows) live.run.setWindow(list, ...span, false);
+    this.live.value = live;
+    await live.open(this.options.link, step);
+    return live;
+  }
+}

@@ -1,0 +1,148 @@
+import { useEffect, useState } from "preact/hooks";
+import { PANELS, type PanelName } from "../embed/options";
+import type { View } from "../engine/view";
+import { counted } from "../panels/format";
+import { engine, problemOf } from "../store/store";
+import { Copy } from "./Copy";
+import { atStep } from "./fragment";
+import { SITE } from "./permalink";
+import type { Shared } from "./ShareDialog";
+import {
+  type EmbedChoices,
+  elementSnippet,
+  embedFragment,
+  embedHeight,
+  iframeSnippet,
+} from "./snippet";
+
+const THEMES = { auto: "The reader's", light: "Light", dark: "Dark" };
+const EDITING = { button: "Behind a button", open: "Editor open", off: "Off" };
+const FORMS = { iframe: "An iframe", element: "An element that fits its height" };
+
+interface Recorded {
+  step: number;
+  recording: string;
+  note: string;
+}
+
+async function record({ scenario }: Shared, step: number): Promise<Recorded> {
+  try {
+    const moment = { ...scenario.moment, step };
+    const { recording, steps } = await engine.request("record", {
+      scenario: { ...scenario, moment },
+    });
+    const note = `It carries ${counted(steps, "step")}. Python loads only if the reader edits or goes further.`;
+    return { step, recording, note };
+  } catch (error) {
+    return { step, recording: "", note: `Readers will load Python. ${problemOf(error).message}` };
+  }
+}
+
+function usefulPanels({ memory, storage }: View): PanelName[] {
+  const used = [memory.total > 0 && "memory", storage.total > 0 && "storage"] as const;
+  return ["program", "stack", ...used.filter((name) => name !== false)];
+}
+
+export function EmbedTab({ shared }: { shared: Shared }) {
+  const [step, setStep] = useState(shared.view.position);
+  const [form, setForm] = useState<keyof typeof FORMS>("iframe");
+  const [recorded, setRecorded] = useState<Recorded | null>(null);
+  const [choices, setChoices] = useState<EmbedChoices>({
+    panels: usefulPanels(shared.view),
+    theme: "auto",
+    autoplay: false,
+    edit: "button",
+  });
+  const change = (some: Partial<EmbedChoices>) => setChoices({ ...choices, ...some });
+  useEffect(() => {
+    let wanted = true;
+    record(shared, step).then((result) => wanted && setRecorded(result));
+    return () => {
+      wanted = false;
+    };
+  }, [step]);
+
+  function toggle(name: PanelName) {
+    const panels = PANELS.filter((one) => choices.panels.includes(one) !== (one === name));
+    if (panels.length > 0) change({ panels });
+    else change({});
+  }
+
+  const fragment =
+    recorded && embedFragment(atStep(shared.fragment, recorded.step), choices, recorded.recording);
+  const url = `${SITE}embed.html#${fragment}`;
+  const height = embedHeight(choices);
+  const snippet =
+    form === "iframe"
+      ? iframeSnippet(url, shared.title, height)
+      : elementSnippet(SITE, fragment ?? "", shared.title);
+  return (
+    <>
+      <div class="share-columns">
+        <div class="share-options">
+          <fieldset>
+            <legend>Panels</legend>
+            {PANELS.map((name) => (
+              <label key={name} class="share-check">
+                <input
+                  type="checkbox"
+                  checked={choices.panels.includes(name)}
+                  onChange={() => toggle(name)}
+                />
+                {name}
+              </label>
+            ))}
+          </fieldset>
+          <label>
+            First step
+            <input
+              class="input"
+              type="number"
+              min={0}
+              defaultValue={step}
+              onInput={({ currentTarget: { valueAsNumber } }) =>
+                Number.isSafeInteger(valueAsNumber) && valueAsNumber >= 0 && setStep(valueAsNumber)
+              }
+            />
+          </label>
+          <Choice name="Theme" from={THEMES} onChange={(theme) => change({ theme })} />
+          <Choice name="Editing" from={EDITING} onChange={(edit) => change({ edit })} />
+          <Choice name="Form" from={FORMS} onChange={(key) => setForm(key)} />
+          <label class="share-check">
+            <input type="checkbox" onChange={() => change({ autoplay: !choices.autoplay })} />
+            Autoplay
+          </label>
+        </div>
+        <div class="share-preview" style={`min-height:${height}px`}>
+          {/* A new frame for each address, which keeps the preview out of the page's history. */}
+          {fragment && <iframe key={url} src={url} title="Preview of the embed" height={height} />}
+        </div>
+      </div>
+      <div>
+        <Copy name="Snippet" text={fragment ? snippet : ""} rows={2} />
+        <p class="faint">{recorded?.note ?? "Recording…"}</p>
+      </div>
+    </>
+  );
+}
+
+interface ChoiceProps<Key extends string> {
+  name: string;
+  from: Record<Key, string>;
+  onChange: (key: Key) => void;
+}
+
+function Choice<Key extends string>({ name, from, onChange }: ChoiceProps<Key>) {
+  return (
+    <label>
+      {name}
+      <select class="input" onChange={(event) => onChange(event.currentTarget.value as Key)}>
+        {Object.entries<string>(from).map(([key, words]) => (
+          <option key={key} value={key}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,29 @@
+import { useMemo } from "preact/hooks";
+import { Copy } from "./Copy";
+import { SITE } from "./permalink";
+import { drawStep, sentenceOf } from "./picture";
+import type { Shared } from "./ShareDialog";
+import { pictureMarkdown } from "./snippet";
+
+export function PictureTab({ shared: { view, title }, url }: { shared: Shared; url: string }) {
+  const picture = useMemo(() => drawStep(view, title, SITE).toDataURL(), [view]);
+  const file = `evm-step-${view.position}.png`;
+  const description = `${title}, step ${view.position}. ${sentenceOf(view)}`;
+  return (
+    <>
+      <div class="share-columns">
+        <div class="share-options">
+          <p>
+            For sites that take no iframes, such as Medium, dev.to and Substack. Put the picture in
+            your post, and give it the link above.
+          </p>
+          <a class="button" href={picture} download={file}>
+            Save picture
+          </a>
+        </div>
+        <img class="share-picture" src={picture} alt={description} />
+      </div>
+      <Copy name="Markdown" text={pictureMarkdown(file, description, url)} />
+    </>
+  );
+}

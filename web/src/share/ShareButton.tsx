@@ -1,0 +1,35 @@
+import { useState } from "preact/hooks";
+import { draft, problemOf, run } from "../store/store";
+import { Button } from "../ui/Button";
+import { displaced, openSaved } from "./address";
+import "./share-button.css";
+
+type DialogModule = typeof import("./ShareDialog");
+
+export function ShareButton() {
+  const [dialog, setDialog] = useState<DialogModule | null>(null);
+  const own = displaced.value;
+
+  function share() {
+    run.pause();
+    import("./ShareDialog").then(setDialog, (error) => {
+      run.notice.value = problemOf(error).message;
+    });
+  }
+
+  return (
+    <>
+      {own && own.draft.program?.source !== draft.value.program?.source && (
+        <Button
+          label="Your draft"
+          icon="origin"
+          hint="Return to what you were working on. It is still saved."
+          class="quiet own-draft"
+          onClick={() => openSaved(own)}
+        />
+      )}
+      <Button label="Share" icon="link" onClick={share} />
+      {dialog && <dialog.ShareDialog onClose={() => setDialog(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,202 @@
+/**
+ * Keeps the address, the history and the saved draft in step with the work.
+ *
+ * Each thing that is opened gets one history entry, which edits and steps then rewrite. The entry
+ * holds the draft as it was typed, so Back and reload bring back even text that does not run.
+ */
+
+import { effect, signal } from "@preact/signals";
+import type { Draft } from "../engine/scenario";
+import {
+  draft,
+  engine,
+  holdMoves,
+  onOpen,
+  open,
+  problemOf,
+  problems,
+  run,
+  unread,
+} from "../store/store";
+import { WELCOME } from "../store/welcome";
+import { type SavedDraft, type Stamp, saveDraft, savedDraft, savedDrafts } from "./drafts";
+import { atStep, glimpse, isLink, withSource } from "./fragment";
+import { keepForOffline } from "./offline";
+import { runFragment } from "./permalink";
+
+/** Safari allows 100 changes to the history in 30 seconds. */
+const WRITE_MS = 320;
+/** Firefox's limit on an address is 1 MiB. */
+const LONGEST_FRAGMENT = 1_000_000;
+
+interface Entry {
+  pyvm: 1;
+  hash: string;
+  draft: Draft;
+  /** Absent until the user has changed what was opened. */
+  stamp?: Stamp;
+}
+
+/** The user's own draft, while something else has taken its place. */
+export const displaced = signal<SavedDraft | undefined>(undefined);
+
+let stamp: Stamp | undefined;
+/** The draft that was last opened or saved: any other is the user's edit. */
+let settled: Draft | undefined;
+/** The last draft that Python read, other than a link that was pasted over it. */
+let lastRead: Draft | undefined;
+/** The fragment for step 0 of the run on show. Null leaves the address as it is. */
+let fragment: string | null = null;
+/** Counts what has been opened, so that a slow link cannot overtake a later one. */
+let visit = 0;
+let resolving = false;
+let openingOurselves = false;
+let timer: ReturnType<typeof setTimeout> | undefined;
+let writtenAt = -WRITE_MS;
+
+export function startAddress(): void {
+  onOpen(() => openingOurselves || leaveEntry());
+  addEventListener("popstate", () => {
+    save(draft.peek());
+    arrive(false);
+  });
+  addEventListener("pagehide", () => save(draft.peek()));
+  arrive(true);
+  effect(follow);
+  keepForOffline();
+}
+
+export function openSaved(saved: SavedDraft): void {
+  leaveEntry();
+  show(saved.draft, saved);
+}
+
+function arrive(first: boolean): void {
+  const entry: Entry | null = history.state;
+  if (entry?.pyvm === 1 && entry.hash === location.hash) {
+    // The last keys before a reload reach storage, but not the history.
+    const saved = first && entry.stamp ? savedDraft(entry.stamp.id) : undefined;
+    if (saved && saved.saved !== entry.stamp?.saved) show(saved.draft, saved);
+    else show(entry.draft, entry.stamp);
+  } else if (isLink(location.hash)) {
+    holdMoves(openLink());
+  } else if (first) {
+    const [saved] = savedDrafts();
+    show(saved?.draft ?? WELCOME, saved);
+  }
+}
+
+function beginVisit(own: Stamp | undefined): void {
+  visit++;
+  resolving = false;
+  fragment = null;
+  settled = lastRead = undefined;
+  stamp = own && { id: own.id, saved: own.saved };
+  displaced.value = own ? undefined : savedDrafts()[0];
+}
+
+function show(next: Draft, own?: Stamp): Promise<void> {
+  beginVisit(own);
+  settled = next;
+  openingOurselves = true;
+  const opened = open(next);
+  openingOurselves = false;
+  return opened;
+}
+
+async function openLink(): Promise<void> {
+  const { hash, href } = location;
+  beginVisit(undefined);
+  const mine = visit;
+  resolving = true;
+  const reply = engine.request("open", { text: hash }).catch(problemOf);
+  unread.value = true;
+  draft.value = { program: { source: "" } };
+  const { source, language } = await glimpse(hash);
+  if (mine !== visit) return;
+  const preview = { program: { source, language } };
+  draft.value = preview;
+  const opened = await reply;
+  if (mine !== visit) return;
+  const typed = draft.peek().program?.source ?? "";
+  if (typed !== source) {
+    show(withSource("draft" in opened ? opened.draft : {}, typed));
+    settled = preview;
+  } else if ("draft" in opened) {
+    show(opened.draft);
+  } else {
+    // With the link itself in the editor, it can be mended, and nothing runs in its place.
+    await show({ program: { source: href } });
+    if (visit === mine + 1) problems.value = [opened];
+  }
+}
+
+/** An example, a file or a pasted link is about to be opened: Back will return to this. */
+function leaveEntry(): void {
+  write(unread.peek() && lastRead ? lastRead : draft.peek());
+  history.pushState(null, "");
+  beginVisit(undefined);
+}
+
+function follow(): void {
+  const typed = draft.value;
+  const scenario = run.scenario.value;
+  const breakpoints = run.breakpoints.value;
+  const position = run.view.value?.position;
+  const isRead = !unread.value;
+  const isRunnable = problems.value.length === 0;
+  const isSeeking = run.running.value && !run.playing.value;
+  if (resolving) return;
+  settled ??= typed;
+  if (isRead) lastRead = typed;
+  // A link keeps its step for as long as it takes to get there.
+  if (isRead && isSeeking) return;
+  const untouched = typed === WELCOME && !position && !breakpoints.length && !location.hash;
+  if (isRead && isRunnable && scenario && !untouched) {
+    const mine = visit;
+    runFragment(scenario)
+      .catch(() => "")
+      .then((packed) => {
+        if (mine === visit) fragment = packed.length > LONGEST_FRAGMENT ? "" : packed;
+        schedule();
+      });
+  } else schedule();
+}
+
+function schedule(): void {
+  const wait = writtenAt + WRITE_MS - performance.now();
+  timer ??= setTimeout(() => write(draft.peek()), wait);
+}
+
+/** The draft at the step on show. */
+function atMoment(typed: Draft): Draft {
+  if (unread.peek() && typed !== lastRead) return typed;
+  const step = problems.peek().length > 0 ? 0 : (run.view.peek()?.position ?? 0);
+  return { ...typed, moment: { ...typed.moment, step, breakpoints: run.breakpoints.peek() } };
+}
+
+function save(typed: Draft): void {
+  if (resolving || !settled) return;
+  const parts = Object.keys({ ...typed, ...settled }) as (keyof Draft)[];
+  if (parts.every((part) => part === "moment" || typed[part] === settled?.[part])) return;
+  settled = typed;
+  stamp = saveDraft(typed, stamp) ?? stamp;
+}
+
+function write(typed: Draft): void {
+  clearTimeout(timer);
+  timer = undefined;
+  if (resolving) return;
+  writtenAt = performance.now();
+  save(typed);
+  const now = atMoment(typed);
+  const url = new URL(location.href);
+  if (fragment !== null) url.hash = fragment && atStep(fragment, now.moment?.step ?? 0);
+  const entry: Entry = { pyvm: 1, hash: url.hash, draft: now, stamp };
+  try {
+    history.replaceState(entry, "", url);
+  } catch {
+    // Browsers limit an entry's size. The address alone then has to do.
+    history.replaceState(null, "", url);
+  }
+}

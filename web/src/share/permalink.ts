@@ -1,0 +1,20 @@
+/** The link to what is on show. */
+
+import type { Breakpoint, Scenario } from "../engine/scenario";
+import { engine, run } from "../store/store";
+
+/** Where the playground is, without a query or a fragment. */
+export const SITE = new URL(".", location.href).href;
+
+let packed: { scenario: Scenario; breakpoints: Breakpoint[]; fragment: Promise<string> };
+
+/** The fragment for step 0 of the loaded run. Python packs it once, however far the user steps. */
+export function runFragment(scenario: Scenario): Promise<string> {
+  const breakpoints = run.breakpoints.peek();
+  if (packed?.scenario !== scenario || packed.breakpoints !== breakpoints) {
+    const moment = { call: scenario.moment.call, step: 0, breakpoints };
+    const reply = engine.request("link", { scenario: { ...scenario, moment } });
+    packed = { scenario, breakpoints, fragment: reply.then(({ fragment }) => fragment) };
+  }
+  return packed.fragment;
+}
