@@ -1,0 +1,55 @@
+"""The names that instructions go by, here and in other tools."""
+
+import re
+
+from pyvm.assembly.text import shown
+from pyvm.opcodes import BY_NAME
+
+PUSH0 = BY_NAME["PUSH0"].byte
+JUMPDEST = BY_NAME["JUMPDEST"].byte
+JUMPS = (BY_NAME["JUMP"].byte, BY_NAME["JUMPI"].byte)
+
+# No fork up to Osaka has these. Compilers and clients that know of later plans print them for
+# bytes of data, so their listings need them.
+_PLANNED = {
+    0x4B: "SLOTNUM",
+    0xD0: "DATALOAD DATALOADN DATASIZE DATACOPY",
+    0xE0: "RJUMP RJUMPI RJUMPV CALLF RETF JUMPF DUPN SWAPN EXCHANGE",
+    0xEC: "EOFCREATE TXCREATE RETURNCONTRACT",
+    0xF7: "RETURNDATALOAD EXTCALL EXTDELEGATECALL",
+    0xFB: "EXTSTATICCALL",
+}
+PLANNED = {
+    name: first + index
+    for first, names in _PLANNED.items()
+    for index, name in enumerate(names.split())
+}
+_OTHER_NAMES = {"GETPC": "PC", "RANDOM": "PREVRANDAO", "KECCAK": "KECCAK256"}
+
+BYTE_OF = {name: opcode.byte for name, opcode in BY_NAME.items()}
+BYTE_OF |= {other: BYTE_OF[name] for other, name in _OTHER_NAMES.items()}
+
+_FAMILIES = {
+    "PUSH": "the widest is PUSH32",
+    "DUP": "they go from DUP1 to DUP16",
+    "SWAP": "they go from SWAP1 to SWAP16",
+    "LOG": "they go from LOG0 to LOG4",
+}
+
+
+def push_width(byte: int) -> int:
+    """How many bytes of operand follow this one. It is the same in every fork."""
+    return byte - PUSH0 if PUSH0 < byte <= PUSH0 + 32 else 0
+
+
+def no_such_instruction(word: str) -> str:
+    name = word.upper()
+    family = re.fullmatch(r"(PUSH|DUP|SWAP|LOG)[0-9]*", name)
+    if family:
+        return f"there is no {shown(name)}; {_FAMILIES[family[1]]}"
+    if "(" in word:
+        return f"{shown(word)} looks like Yul; in mnemonics, push the arguments first"
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:40], BY_NAME, n=1, cutoff=0.75)
+    return f"{shown(word)} is not an instruction" + (f" (perhaps {close[0]})" if close else "")

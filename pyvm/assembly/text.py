@@ -1,0 +1,74 @@
+"""Places in a text, and quoting it in messages.
+
+Readers never cut their text. They blank what they are done with, so that an offset always means
+the same place in what the user pasted.
+"""
+
+import re
+from array import array
+from bisect import bisect_right
+
+from pyvm import limits
+from pyvm.errors import InputError, LimitError
+
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+COMMENT = re.compile(r"(?://|[;#])[^\r\n\x85\u2028\u2029]*|/\*.*?(?P<closed>\*/|\Z)", re.DOTALL)
+
+
+class Lines:
+    """Turns offsets into lines and columns, both counted from 1."""
+
+    def __init__(self, text: str) -> None:
+        self._starts = array("i", [0])
+        self._starts.extend(found.end() for found in _LINE_BREAK.finditer(text))
+
+    def place(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
+
+
+class TextError(InputError):
+    """A mistake at an offset. Whoever holds the original text gives it a line and a column."""
+
+    def __init__(self, cause: str, offset: int) -> None:
+        super().__init__(cause)
+        self.offset = offset
+
+    def placed(self, text: str) -> InputError:
+        before = text[: self.offset]
+        line = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
+        column = len(before) - max(before.rfind("\n"), before.rfind("\r"))
+        return InputError(self.cause, line=line, column=column)
+
+
+def shown(text: str, limit: int = 40) -> str:
+    """The user's text, made short and printable for a message."""
+    start = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
+    return start + "…" if len(text) > limit else start
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def spaces(found: re.Match[str]) -> str:
+    return " " * (found.end() - found.start())
+
+
+def only(text: str, start: int, end: int) -> str:
+    """The text up to `end`, with all before `start` blanked."""
+    return " " * start + text[start:end]
+
+
+def without_comments(text: str) -> str:
+    def blank(comment: re.Match[str]) -> str:
+        if comment["closed"] == "":
+            raise TextError("this comment is never closed with */", comment.start())
+        return spaces(comment)
+
+    return COMMENT.sub(blank, text)
+
+
+def check_code_size(size: int) -> None:
+    if size > limits.CODE_BYTES:
+        raise LimitError(f"the code is past the limit of {limits.CODE_BYTES // limits.MIB} MiB")

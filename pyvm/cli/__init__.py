@@ -1,0 +1,64 @@
+"""The `pyvm` command."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pyvm.errors import InputError
+
+# Each is imported only when it is used, so that one command does not wait for them all.
+_MODULES = {
+    "run": "run",
+    "asm": "asm",
+    "disasm": "asm",
+    "link": "link",
+    "serve": "serve",
+    "site": "site",
+    "statetest": "statetest",
+}
+_OWN_OPTIONS = ("-h", "--help", "--version")
+_INTERRUPTED = 130
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+def printable(text: str) -> str:
+    """With nothing in it that a terminal would act on."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"{__name__}.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] not in _OWN_OPTIONS:
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _BadInput(printable(str(error))) from None
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pyvm-evm", prog_name="pyvm")
+def main() -> None:
+    """Run, step through and share EVM code.
+
+    `pyvm -b 6003600201 -v` is short for `pyvm run -b 6003600201 -v`.
+    """

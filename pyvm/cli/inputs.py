@@ -1,0 +1,140 @@
+"""The argument and the options by which commands are given code."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+import click
+
+from pyvm import limits
+from pyvm.assembly.text import shown
+from pyvm.cli import printable
+from pyvm.errors import InputError, LimitError
+from pyvm.forks import DEFAULT_FORK
+from pyvm.reading import Reading, read_address
+from pyvm.scenario import open_draft, scenario_from
+from pyvm.scenario.model import GAS, Scenario
+from pyvm.words import Address
+
+Command = Callable[..., Any]
+
+_CODE_OPTIONS = (
+    click.argument("file", metavar="[FILE | - | LINK]", required=False),
+    click.option(
+        *("-b", "--bytecode", "-c", "--code", "code"),
+        metavar="TEXT",
+        help="The code itself: hex, mnemonics or any other pasted form.",
+    ),
+    click.option("--fork", metavar="NAME", help=f"The rules to use.  [default: {DEFAULT_FORK}]"),
+    click.option("--contract", metavar="NAME", help="Which one, where a file holds several."),
+    click.option(
+        *("--library", "libraries"),
+        metavar="NAME=ADDRESS",
+        multiple=True,
+        help="Link a library's placeholder. May be repeated.",
+    ),
+)
+_CALL_OPTIONS = (
+    click.option("--calldata", metavar="HEX", help="The input of the call."),
+    click.option("--value", metavar="N", help="Wei to send, or an amount such as '1.5 ether'."),
+    click.option("--gas", metavar="N", help=f"Gas for the code.  [default: {GAS:,}]"),
+)
+
+
+@dataclass(frozen=True)
+class CodeInput:
+    text: str
+    fork: str | None
+    contract: str | None
+    libraries: dict[str, Address]
+
+    def scenario(self, *, quiet: bool = False, **call: Any) -> Scenario:
+        return scenario_from(
+            self.text,
+            fork=self.fork,
+            contract=self.contract,
+            libraries=self.libraries,
+            on_reading=(lambda _: None) if quiet else show_notes,
+            **call,
+        )
+
+
+def show_notes(reading: Reading) -> None:
+    for note in reading.notes:
+        click.echo(f"Note: {printable(note)}", err=True)
+
+
+def code_input(command: Command) -> Command:
+    """Passes `given: CodeInput` to the command."""
+
+    @wraps(command)
+    def with_code(
+        file: str | None,
+        code: str | None,
+        fork: str | None,
+        contract: str | None,
+        libraries: tuple[str, ...],
+        **options: Any,
+    ) -> Any:
+        given = CodeInput(_text(file, code), fork, contract, dict(map(_library, libraries)))
+        return command(given=given, **options)
+
+    return _with_options(with_code, _CODE_OPTIONS)
+
+
+def scenario_input(command: Command) -> Command:
+    """Passes `scenario: Scenario` to the command."""
+
+    @wraps(command)
+    def with_scenario(given: CodeInput, **options: Any) -> Any:
+        call = {name: options.pop(name) for name in ("calldata", "value", "gas")}
+        # A trace has standard error to itself.
+        return command(
+            scenario=given.scenario(quiet=options.get("trace", False), **call), **options
+        )
+
+    return code_input(_with_options(with_scenario, _CALL_OPTIONS))
+
+
+def _with_options(command: Command, options: tuple[Callable[[Command], Command], ...]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _library(option: str) -> tuple[str, Address]:
+    name, _, address = option.rpartition("=" if "=" in option else ":")  # Foundry uses a colon
+    if not name:
+        raise InputError(f"write NAME=ADDRESS, not {shown(option)}", path="--library")
+    try:
+        return name.strip(), read_address(address)
+    except InputError as error:
+        raise InputError(error.cause, path="--library") from None
+
+
+def _text(file: str | None, code: str | None) -> str:
+    if code is not None:
+        if file is not None:
+            raise InputError(
+                f"there is both code and a file, {shown(file)}; quote code that has spaces in it"
+            )
+        return code
+    if file is None and sys.stdin.isatty():
+        raise InputError("there is no code; give a file, a link, or the code itself with -b")
+    if file not in (None, "-") and not os.path.exists(file) and open_draft(file) is not None:
+        return file
+    try:
+        with click.open_file(file or "-", "rb") as stream:
+            data: bytes = stream.read(limits.TEXT_BYTES + 1)
+    except OSError as error:
+        hint = "" if os.path.exists(file or "") else "; to give the code itself, use -b"
+        raise InputError(f"cannot read {shown(file or '-', 200)}: {error.strerror}{hint}") from None
+    if len(data) > limits.TEXT_BYTES:
+        raise LimitError(f"the file is past the limit of {limits.TEXT_BYTES // limits.MIB} MiB")
+    # PowerShell's `>` writes UTF-16. A byte that does not decode is harmless in a comment, and
+    # refused anywhere else.
+    return data.decode(json.detect_encoding(data), errors="replace")

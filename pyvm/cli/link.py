@@ -1,0 +1,66 @@
+"""`pyvm link`."""
+
+import json
+from dataclasses import replace
+from urllib.parse import quote
+
+import click
+
+from pyvm.cli.inputs import scenario_input
+from pyvm.errors import InputError
+from pyvm.scenario import to_fragment, to_json
+from pyvm.scenario.drafts import read_step
+from pyvm.scenario.model import Scenario
+
+_SERVED_AT = "http://127.0.0.1:8000/"
+_LONGEST_FOR_CHAT = 2_000
+_EMBED_HEIGHT = 420
+
+
+@click.command()
+@scenario_input
+@click.option("--base", metavar="URL", default=_SERVED_AT, show_default=True, help="The site.")
+@click.option("--step", metavar="N", help="The step to open at, or `end`.")
+@click.option("--embed", is_flag=True, help="Print an iframe snippet instead.")
+@click.option("--json", "as_file", is_flag=True, help="Print a scenario file instead.")
+def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: bool) -> None:
+    """Print a permalink to the playground."""
+    if step is not None:
+        try:
+            scenario = replace(scenario, moment=replace(scenario.moment, step=read_step(step)))
+        except InputError as error:
+            raise InputError(error.cause, path="--step") from None
+    if as_file:
+        click.echo(json.dumps(to_json(scenario), indent=2))
+    elif embed:
+        click.echo(_snippet(scenario, _folder(base)))
+    else:
+        address = f"{_folder(base)}#{to_fragment(scenario)}"
+        click.echo(address)
+        if len(address) > _LONGEST_FOR_CHAT:
+            click.echo(f"Note: Chat tools may cut a link of {len(address):,} characters.", err=True)
+
+
+def _folder(base: str) -> str:
+    """The site's address, ending in a slash, with nothing in it that could end an attribute."""
+    base = base.strip().partition("#")[0].partition("?")[0]
+    if not base.lower().startswith(("http://", "https://", "/", ".")):
+        raise InputError("give an address that starts with https:// or http://", path="--base")
+    base = base.removesuffix("index.html").removesuffix("embed.html")
+    return quote(base, safe="/:%@[]", errors="replace").rstrip("/") + "/"
+
+
+def _snippet(scenario: Scenario, folder: str) -> str:
+    from pyvm.view.recording import record
+
+    source = f"{folder}embed.html#{to_fragment(scenario)}&rec={record(scenario)[0]}"
+    # Braces and quotes mean something to MDX, Liquid and Hugo as well as to HTML.
+    title = "".join(
+        c if c.isascii() and (c.isalnum() or c in " .,-") else f"&#{ord(c)};"
+        for c in scenario.title or "EVM playground"
+        if c.isprintable()
+    )
+    return (
+        f'<iframe src="{source.replace("&", "&amp;")}" title="{title}" '
+        f'width="100%" height="{_EMBED_HEIGHT}" loading="lazy"></iframe>'
+    )

@@ -1,0 +1,179 @@
+"""Blanking what surrounds code when it is copied from a page, a terminal or a program."""
+
+import re
+from typing import NamedTuple
+
+from pyvm import limits
+from pyvm.assembly.names import BYTE_OF
+from pyvm.assembly.text import COMMENT, TextError, only, shown, spaces, without_comments
+from pyvm.errors import LimitError
+
+# Stands in for a character that takes no room, and so may fall in the middle of a byte.
+INVISIBLE = "\v"
+
+_INVISIBLES = [0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]
+_PLAIN = {
+    **dict.fromkeys(_INVISIBLES, INVISIBLE),
+    **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
+    **dict.fromkeys([0x2018, 0x2019, 0x201A], "'"),
+    **dict.fromkeys([0x201C, 0x201D, 0x201E, 0xAB, 0xBB], '"'),
+    0x2212: "-",
+    0xD7: "x",  # WordPress typesets 0x60 with a times sign
+}
+
+_FENCE = re.compile(
+    r"^[ \t\v>]*+(?:`{3,}+|~{3,}+)"
+    r"(?P<language>[A-Za-z][\w+-]*+(?=[ \t]*\r?$))?",
+    re.M,
+)
+_PROMPT = re.compile(
+    r"^[ \t\v]*+(?:\([\w.-]{1,40}\) )?"
+    r"(?:[$%\u276f\u279c]|>{1,3}|[\w.-]{1,64}+@[^\n$#%]{1,200}+[$#%]|(?:PS )?[A-Z]:\\[^\n>]{0,200}+>)"
+    r" ?(?P<command>[A-Za-z.][\w./-]*+)?(?P<rest>[^\r\n]*+)",
+    re.M,
+)
+_HEX_WORD = re.compile(r"[0-9a-fA-F]+")
+_ELLIPSIS = re.compile(r"\.\.+|[…⋯]")
+_SEPARATED = re.compile(r"[^\s,;]+")
+
+# `const code: Hex =`, `"bytecode":` and `Runtime bytecode:`
+_NAME = re.compile(
+    r"""\s*+(?:[A-Za-z_$][\w$ \t:&<>\[\].*]{0,100}+=
+    | (?P<quote>["'])\w{1,40}(?P=quote)[ ]?:
+    | (?i:[a-z_ -]{0,30}(?:code|runtime|bin|data|result|object|hex|input|output)):(?=\s*+["'0-9\[])
+    )""",
+    re.VERBOSE,
+)
+_OPENING = re.compile(
+    r"""\s*+(?:
+      (?:new[ ])?(?:\w{1,20}(?:\.|::)){0,3}
+      (?:from_?hex|hex_?(?:to_?|2)bytes|hexbytes|unhexlify|decode_hex|hex::decode|decodestring
+        |bytes|bytearray|uint8array|(?:buffer|uint8array)\.from|getbytes|arrayify|hex|vec)
+      (?:\(\d{1,8}\)[ ](?=\[)|!?\(|!(?=\[))
+    | (?:hex|b)(?=["']) | \[\]byte(?=\{) | &(?=\[) | <Buffer | [("'`]
+    | (?P<list>[\[{]) (?!\w{1,18}\]\s*+[a-z'])  # but not the `[1] PUSH1` of a listing
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_HEX_ARGUMENT = re.compile(r""",\s?["']hex["'](?=\))""")
+_JOINS = re.compile(r"""["']\s*+(?:[+,]\s*+)?(?:hex)?["']|\\(?=\r?\n)""")
+_MOST_WRAPPERS = 8
+
+
+class Unwrapped(NamedTuple):
+    text: str
+    is_list: bool  # it stood in brackets
+    quoted: bool
+
+
+def check_text_size(text: str) -> None:
+    limit = limits.TEXT_BYTES
+    if len(text) > limit or (not text.isascii() and len(text.encode(errors="replace")) > limit):
+        raise LimitError(f"the text is past the limit of {limit // limits.MIB} MiB")
+
+
+def plain(text: str) -> str:
+    """The same text with typographic quotes and spaces as ordinary ones."""
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def unframed(text: str, notes: list[str]) -> str:
+    """Without a Markdown fence, marks of quotation, and the commands that printed it."""
+    fences = _FENCE.finditer(text) if "```" in text or "~~~" in text else iter(())
+    if opening := next(fences, None):
+        start = opening.end()
+        if opening["language"] and not _is_foreign(opening["language"]):
+            start = opening.start("language")
+        closing = next(fences, None)
+        if another := next(fences, None):
+            raise TextError("there are several code blocks; paste one", another.start())
+        end, after = closing.span() if closing else (len(text), len(text))
+        if closing is None and not text[start:].strip():  # only the closing fence was copied
+            start, end = 0, opening.start()
+        elif text[: opening.start()].strip() or text[after:].strip():
+            notes.append("Only the fenced block was read, not the text around it.")
+        text = only(text, start, end)
+    return _PROMPT.sub(_blank_prompt, text) if re.search("[$%>#\u276f\u279c]", text) else text
+
+
+def _is_foreign(word: str) -> bool:
+    """Whether a word can be no part of the code."""
+    is_code = word.upper() in BYTE_OF or word.upper() in ("PUSH", ".BYTES")
+    return not is_code and not (_HEX_WORD.fullmatch(word) and word not in ("c", "cd"))
+
+
+def _blank_prompt(line: re.Match[str]) -> str:
+    command = line["command"]
+    # After `>`, which also marks a quotation, a misspelt instruction must not pass for a command.
+    quotation = line[0].lstrip().startswith(">")
+    if command and _is_foreign(command) and (not quotation or _is_command(command, line["rest"])):
+        return spaces(line)
+    return only(line[0], line.start("command" if command else "rest") - line.start(), len(line[0]))
+
+
+def _is_command(command: str, rest: str) -> bool:
+    return "." in command or command in ("await", "cast", "forge", "solc", "vyper") or "--" in rest
+
+
+def uncommented(text: str) -> str:
+    if ";" in text:
+        _refuse_semicolon_separators(text)
+    text = without_comments(text)
+    if ellipsis := _ELLIPSIS.search(text):
+        cause = "the code was copied with an ellipsis in it, so part of it is missing"
+        raise TextError(cause, ellipsis.start())
+    return text
+
+
+def _refuse_semicolon_separators(text: str) -> None:
+    """In `PUSH1 1; PUSH1 2; ADD` the writer meant no comment."""
+    for comment in COMMENT.finditer(text):
+        start, rest = comment.start(), comment[0].rstrip("; \t")
+        attached = text[start - 1 : start].isalnum()
+        if rest.startswith(";") and (attached or rest.lstrip(";").count(";")):
+            before = text[max(0, start - 80) : start].rpartition("\n")[2]
+            words = _SEPARATED.findall(rest[:200])[:8]
+            if words and before.strip() and all(map(_could_be_code, words)):
+                if attached and rest.count(";") == 1 and words[0].islower():
+                    continue  # `6002; add`
+                cause = (
+                    f"; starts a comment, which would drop {shown(rest[1:].strip(), 20)}; "
+                    "separate code with spaces, or start the comment with //"
+                )
+                raise TextError(cause, start)
+
+
+def _could_be_code(word: str) -> bool:
+    return word[0].isdigit() or not _is_foreign(word)
+
+
+def after_name(text: str) -> int:
+    """Where the value starts, if the text assigns it to a name."""
+    name = _NAME.match(text)
+    return name.end() if name else 0
+
+
+def unwrapped(text: str) -> Unwrapped:
+    """Without the quotes, brackets and calls that make it a value in some language."""
+    start, openings, bracket = after_name(text), "", None
+    for _ in range(_MOST_WRAPPERS):
+        opening = _OPENING.match(text, start)
+        if opening is None:
+            break
+        start, openings = opening.end(), openings + opening[0][-1]
+        bracket = opening if opening["list"] else bracket
+    if openings:
+        text = _JOINS.sub(_blank_join, _HEX_ARGUMENT.sub(spaces, only(text, start, len(text))))
+    elif "\\" in text:
+        text = _JOINS.sub(_blank_join, text)
+    text = text.rstrip().removesuffix("as const").removesuffix(".unwrap()")
+    end = len(text.rstrip("\"'`,% \t\r\n\v" + (")]}>" if openings else "")))
+    if bracket and not set(text[end:]) & set("]}"):
+        cause = "this list is never closed, so part of it may be missing"
+        raise TextError(cause, bracket.end() - 1)
+    return Unwrapped(only(text, start, end), bracket is not None, bool(set(openings) & set("\"'")))
+
+
+def _blank_join(join: re.Match[str]) -> str:
+    return re.sub(r"[^\r\n]", " " if "," in join[0] else INVISIBLE, join[0])

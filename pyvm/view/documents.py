@@ -1,0 +1,118 @@
+"""The page's requests that need no run: checking a draft, opening, linking and converting."""
+
+from typing import Any
+
+from pyvm.assembly import listing
+from pyvm.assembly.layout import selectors
+from pyvm.errors import InputError
+from pyvm.forks import fork_named
+from pyvm.reading import ChoiceNeeded, Reading, read_code
+from pyvm.reading.json_text import member
+from pyvm.scenario import from_json, open_draft, to_fragment, to_json
+from pyvm.scenario.drafts import check
+from pyvm.scenario.fields import Problems
+from pyvm.scenario.model import Scenario
+from pyvm.scenario.writing import Json
+
+
+def read_draft(draft: object) -> tuple[Scenario | None, Json]:
+    """The scenario, if the draft has no problems, and the protocol's `Loaded`."""
+    source = member(draft, "program", "source")
+    is_read = member(draft, "program", "language") in (None, "evm")
+    if isinstance(source, str) and is_read and member(draft, "program", "code") is None:
+        try:
+            if (pasted := open_draft(source)) is not None:
+                opens = _understanding("A link or a scenario file", opens=_for_the_page(pasted))
+                return None, _loaded(None, opens, [])
+        except InputError as error:
+            error.cause = f"{error.path}: {error.cause}" if error.path else error.cause
+            error.path = "program.source"
+            return None, _loaded(None, None, [error])
+    checked = check(draft)
+    understanding = _of_reading(checked.reading) if checked.reading else None
+    for problem in checked.errors:
+        if isinstance(problem, ChoiceNeeded):
+            understanding = _understanding(
+                "Code with libraries to link" if problem.libraries else "Several contracts",
+                contracts=list(problem.choices),
+                libraries=list(problem.libraries),
+            )
+    scenario = None if checked.errors else checked.scenario
+    return scenario, _loaded(scenario, understanding, checked.errors)
+
+
+def open_text(text: str) -> Json:
+    draft = open_draft(text)
+    if draft is None:
+        raise InputError("this is neither a link nor a scenario file")
+    return {"draft": _for_the_page(draft)}
+
+
+def link(scenario: object) -> Json:
+    return {"fragment": to_fragment(from_json(scenario))}
+
+
+def convert(source: str, fork: str, to: str) -> Json:
+    code = read_code(source, fork=fork).code
+    return {"source": code.hex() if to == "hex" else listing(code, fork_named(fork), offsets=False)}
+
+
+def _for_the_page(draft: Json) -> Json:
+    """A stranger's JSON in canonical form, so that the page meets no value of the wrong type.
+
+    Code that does not read is kept as it is, for the editor to show with its problem.
+    """
+    checked = check(draft)
+    in_program = [error for error in checked.errors if _is_the_editors(error, draft)]
+    if others := [error for error in checked.errors if error not in in_program]:
+        raise Problems(others)
+    canonical = to_json(checked.scenario)
+    if member(draft, "program", "code") is None and member(draft, "program", "source") is not None:
+        del canonical["program"]["code"]
+    return canonical
+
+
+def _is_the_editors(error: InputError, draft: Json) -> bool:
+    is_text = isinstance(member(draft, "program", "source"), str)
+    return isinstance(error, ChoiceNeeded) or (error.path == "program.source" and is_text)
+
+
+def _loaded(
+    scenario: Scenario | None, understanding: Json | None, errors: list[InputError]
+) -> Json:
+    return {
+        "scenario": scenario and to_json(scenario),
+        "understanding": understanding,
+        "problems": [
+            {"path": error.path, "message": error.cause, "line": error.line, "column": error.column}
+            for error in errors
+        ],
+    }
+
+
+def _understanding(description: str, **known: Any) -> Json:
+    return {
+        "description": description,
+        "syntax": "other",
+        "notes": [],
+        "contracts": [],
+        "libraries": [],
+        "creation": None,
+        "selectors": [],
+        "opens": None,
+        **known,
+    }
+
+
+def _of_reading(reading: Reading) -> Json:
+    return _understanding(
+        reading.description,
+        syntax=reading.syntax,
+        notes=list(reading.notes),
+        contracts=list(reading.choices),
+        libraries=list(reading.libraries),
+        creation="0x" + reading.creation.hex() if reading.creation else None,
+        selectors=[
+            {"selector": f"0x{selector:08x}", "pc": pc} for selector, pc in selectors(reading.code)
+        ],
+    )
