@@ -38,6 +38,11 @@ class Vector(NamedTuple):
     gas: int | None
     error: str | None
 
+    @property
+    def slow(self):
+        """A BLAKE2 vector has 8 million rounds, and a few others are seconds of pairing."""
+        return (self.gas or 0) > (200_000 if self.address == 0x08 else 5_000_000)
+
 
 def vectors_by_file():
     targets = {name.lower(): target for name, target in FILES.items()}

@@ -25,7 +25,17 @@ def test_every_vector_is_read():
 
 @pytest.mark.parametrize("file", VECTORS)
 def test_vectors(file):
-    for vector in VECTORS[file]:
+    check([vector for vector in VECTORS[file] if not vector.slow])
+
+
+@pytest.mark.exhaustive
+def test_slow_vectors():
+    check([vector for file in VECTORS.values() for vector in file if vector.slow])
+
+
+def check(vectors):
+    assert vectors
+    for vector in vectors:
         fork = FORKS[vector.fork]
         precompile = precompiles_for(fork)[vector.address]
         if vector.error is None:

@@ -1,11 +1,15 @@
 """BN254 on py_ecc. The length of a point tells G1 from G2."""
 
+import sys
 from functools import reduce
+from importlib import import_module
 from typing import Any
 
-from py_ecc import optimized_bn128
-
-curve: Any = optimized_bn128  # it declares no exports for a type checker
+# py_ecc raises the recursion limit to 100,000, at which deeply nested JSON crashes Python instead
+# of raising an error. Nothing here goes more than 256 calls deep.
+_usual_limit = sys.getrecursionlimit()
+curve = import_module("py_ecc.optimized_bn128")
+sys.setrecursionlimit(_usual_limit)
 
 
 def _read(point: bytes) -> Any:

@@ -65,7 +65,7 @@ _GROWTH = (
         *("base", "exponent", "modulus"),
     ),
     outputs=("result (as long as the modulus)",),
-    failures=("From Osaka on, a size is over 1,024 bytes",),
+    failures=("From Osaka, a size is over 1,024 bytes",),
 )
 def modexp(data: bytes, fork: Fork) -> bytes:
     """base ** exponent % modulus, for numbers longer than a word. A modulus of 0 gives 0."""

@@ -77,5 +77,6 @@ class Field(NamedTuple):
         return self.value
 
     def _refuse_as(self, wanted: str) -> NoReturn:
-        found = {dict: "an object", list: "a list"}.get(type(self.value)) or repr(self.value)[:70]
+        containers: dict[type, str] = {dict: "an object", list: "a list"}
+        found = containers.get(type(self.value)) or repr(self.value)[:70]
         self.refuse(f"should be {wanted}, and is {found}")

@@ -1,4 +1,4 @@
-"""Reads state tests. A test has one world and one block; each case picks a fork and a transaction."""
+"""Reads state tests. A test has one world and block; each case picks a fork and a transaction."""
 
 import json
 from collections.abc import Iterator

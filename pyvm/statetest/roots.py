@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-import rlp
-from trie import HexaryTrie
+import rlp  # type: ignore[import-untyped]
+from trie.hexary import HexaryTrie
 
 from pyvm import crypto
 from pyvm.environment import Account, World
@@ -39,5 +39,5 @@ def _storage_root(slots: frozenset[tuple[Word, Word]]) -> bytes:
 def _root(entries: Iterable[tuple[bytes, bytes]]) -> bytes:
     trie = HexaryTrie({})
     for key, value in entries:
-        trie.set(crypto.keccak256(key), value)
+        trie[crypto.keccak256(key)] = value
     return bytes(trie.root_hash)

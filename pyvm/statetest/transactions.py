@@ -1,6 +1,6 @@
 """A test's transaction. Its type is that of the latest fields that it has."""
 
-import rlp
+import rlp  # type: ignore[import-untyped]
 from coincurve import PrivateKey
 
 from pyvm import crypto

@@ -1,0 +1,9 @@
+import sys
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _usual_recursion_limit():
+    """Importing a peer EVM raises the limit so far that deeply nested JSON would crash Python."""
+    sys.setrecursionlimit(1_000)

@@ -1,0 +1,1 @@
+"""Generated programs, run on pyvm and on the executable specification, and compared."""

@@ -1,0 +1,112 @@
+"""A short differential run. `make differential` is the long one."""
+
+import io
+import json
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from eth.chains.base import MiningChain
+from eth.db.atomic import AtomicDB
+from eth.vm.forks import ByzantiumVM
+from eth_keys import keys
+
+from pyvm import transaction
+from pyvm.assembly import assemble
+from pyvm.environment import Account, Block
+from pyvm.forks import FORKS
+from pyvm.machine import RIPEMD
+from pyvm.opcodes import OPCODES
+from pyvm.statetest.runner import run_file
+from tests.differential.cases import SENDER, SENDER_KEY, generate
+from tests.differential.compare import compare
+
+SEEDS = range(500)
+
+
+@pytest.fixture(scope="module")
+def comparisons():
+    return {seed: compare(generate(seed)) for seed in SEEDS}
+
+
+def test_no_difference(comparisons):
+    assert {seed: difference for seed, (difference, _) in comparisons.items() if difference} == {}
+
+
+def test_the_programs_reach_what_matters(comparisons):
+    reached = Counter(event for _, run in comparisons.values() for event in run.events)
+    often = ("CALL", "CALLCODE", "DELEGATECALL", "STATICCALL", "CREATE", "CREATE2", "SELFDESTRUCT")
+    for event in (*often, "precompile", "Revert", "OutOfGasError"):
+        assert reached[event] >= 25, event
+    for event in ("WriteInStaticContext", "StackUnderflowError", "InvalidJumpDestError"):
+        assert reached[event] > 0, event
+    assert 0 < reached["invalid transaction"] < 25
+    assert sum(opcode.name in reached for opcode in OPCODES.values()) > 0.9 * len(OPCODES)
+
+
+def test_a_wrong_price_is_noticed(monkeypatch):
+    monkeypatch.setattr("pyvm.gas.FIRST_WRITE", 20_001)
+    assert any(compare(generate(seed))[0] for seed in range(20))
+
+
+def test_a_touch_of_ripemd_outlives_a_failed_transaction():
+    """Here the specification keeps the empty account, and pyvm follows py-evm."""
+    code = assemble("PUSH 0 DUP1 DUP1 DUP1 DUP1 PUSH 3 PUSH 9000 CALL INVALID", FORKS["byzantium"])
+    world = {SENDER: Account(10**18), 0xC0DE: Account(code=code), RIPEMD: Account()}
+    tx = transaction.Transaction(SENDER, 0xC0DE, 100_000, 1, 1)
+    ours = transaction.finish(tx, transaction.begin(tx, world, FORKS["byzantium"], Block()))
+
+    genesis = {
+        address.to_bytes(20): {
+            "balance": held.balance,
+            "nonce": 0,
+            "code": held.code,
+            "storage": {},
+        }
+        for address, held in world.items()
+    }
+    chain = MiningChain.configure(vm_configuration=((0, ByzantiumVM),))
+    peer = chain.from_genesis(AtomicDB(), {"difficulty": 1, "gas_limit": 10**6}, genesis).get_vm()
+    assert peer.state.account_exists(RIPEMD.to_bytes(20))
+    unsigned = peer.create_unsigned_transaction(
+        nonce=0, gas_price=1, gas=100_000, to=(0xC0DE).to_bytes(20), value=0, data=b""
+    )
+    signed = unsigned.as_signed_transaction(keys.PrivateKey(SENDER_KEY.secret))
+    assert peer.state.apply_transaction(signed).is_error
+    assert not peer.state.account_exists(RIPEMD.to_bytes(20))
+    assert RIPEMD not in ours.world
+
+
+def comparable(line):
+    """What EIP-3155 pins down. Tools differ in their names for errors and unknown opcodes."""
+    if "stateRoot" in line:
+        return line["stateRoot"]
+    if "gasUsed" in line:
+        return line["gasUsed"], line["output"].removeprefix("0x"), "error" in line
+    kept = {name: line[name] for name in ("pc", "op", "gas", "memSize", "stack", "depth")}
+    if "error" in line:
+        return kept  # the cost of an instruction that fails depends on the order of its checks
+    # The specification counts a refund on the line that earns it, and pyvm from the next one.
+    refund = None if line["opName"] in ("SSTORE", "SELFDESTRUCT") else line["refund"]
+    return kept, line["gasCost"], refund
+
+
+def test_traces_match_the_specifications_own_tool(tmp_path):
+    tests = {f"seed {seed}": generate(seed) for seed in range(56)}
+    for test in tests.values():
+        test["env"]["currentNumber"] = "0x00"  # the two tools invent different earlier blocks
+    path = tmp_path / "generated.json"
+    path.write_text(json.dumps(tests))
+    tool = Path(sys.executable).with_name("ethereum-spec-evm")
+    command = [tool, "statetest", "--json", "--nomemory", path]
+    theirs = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    ours = io.StringIO()
+    run_file(path, trace=ours)
+
+    def lines(text):
+        return [comparable(json.loads(line)) for line in text.splitlines() if line.startswith("{")]
+
+    assert len(lines(theirs)) > 2_000
+    assert lines(ours.getvalue()) == lines(theirs)
