@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pyvm.opcodes.record import SENDS
 from pyvm.steps import Effects
 from pyvm.words import ADDRESS_MASK, MASK, Word, address_hex, signed
 
@@ -61,11 +62,12 @@ def sentence(step: Effects) -> str:
     operands = dict(zip(step.opcode.inputs, map(_Operand, step.inputs), strict=True))
     result = _Operand(step.pushed[0] if step.pushed else 0)
     text = _template(step, step.opcode.says).format(result=result, **operands)
-    if step.passed_on or (step.opcode.outputs and step.ended and step.depth_after == step.depth):
-        for _, outcome in step.ended[:1]:
-            text += ": it succeeds at once" if outcome.success else f": {outcome.error}"
-    elif step.ended and step.ended[0][1].reason not in (None, "revert"):
-        text += f", but {step.ended[0][1].error}"
+    if step.ended:
+        first = step.ended[0][1]
+        if step.opcode.kind == SENDS:
+            text += ": it succeeds at once" if first.success else f": it fails, as {first.error}"
+        elif first.reason not in (None, "revert"):
+            text += f", but {first.error}"
     return f"{step.name}: {text}"
 
 
@@ -86,8 +88,10 @@ def gas_sentence(step: Effects) -> str:
     if step.error:
         return "A failure uses up all the gas that the frame has left"
     text = f"{step.gas:,}"
-    if [why for _, why in step.charges] not in ([], ["base"]):
+    if len(step.charges) > 1:
         text += " = " + " + ".join(f"{amount:,} {why}" for amount, why in step.charges)
+    elif step.charges and step.charges[0][1] != "base":
+        text += f" ({step.charges[0][1]})"
     if step.passed_on:
         text += f"; {step.passed_on:,} passed on"
     if step.refund:

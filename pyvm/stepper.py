@@ -73,7 +73,7 @@ class Stepper:
                     stack.pop()
                 elif kind == JUMPDEST:
                     pass
-                elif kind == JUMP or kind == JUMPI:
+                elif kind == JUMP or kind == JUMPI:  # noqa: SIM109  (faster than a tuple)
                     taken = kind == JUMP or stack[-2] != 0
                     if taken and stack[-1] not in self.code.jumpdests:
                         return done, self._bad_jump(stack[-1])
@@ -122,9 +122,8 @@ class Stepper:
             later = OPCODES.get(code.raw[pc])
             if later is None:
                 return InvalidOpcode("is an invalid opcode: no fork defines it")
-            return InvalidOpcode(
-                f"arrives in {FORKS[later.since].title}, and is an invalid opcode in {code.fork.title}"
-            )
+            since, now = FORKS[later.since].title, code.fork.title
+            return InvalidOpcode(f"arrives in {since}, and is an invalid opcode in {now}")
         needed, price = len(opcode.inputs), opcode.price(code.fork)
         if height < needed:
             return StackUnderflow(f"needs {needed} stack item{'s' * (needed > 1)}, found {height}")

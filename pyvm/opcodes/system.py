@@ -14,7 +14,7 @@ from pyvm.words import ADDRESS_MASK, Word
 CALL_GAS = {"frontier": 40, "tangerine_whistle": 700, "berlin": 0}
 CALLING = f"the gas passed on, and memory growth; {ACCOUNT_ACCESS}"
 CALL_MEMORY: Details = {"reads": ("in_offset", "in_size"), "writes": ("out_offset", "out_size")}
-CREATING = "the gas passed on, memory growth, and from Shanghai 2 for each word of creation code"
+CREATING = "the gas passed on, and memory growth; from Shanghai, 2 for each word of creation code"
 CREATE_FAILS = f"{IN_STATIC_CALL} From Shanghai, the creation code is over 49,152 bytes."
 
 
@@ -165,7 +165,8 @@ def revert(frame: Frame, offset: Word, size: Word) -> Halt:
 @opcode(
     0xFF,
     gas={"frontier": 0, "tangerine_whistle": 5_000},
-    plus="25,000 if it makes a new account (from Tangerine Whistle); 2,600 for a cold one (Berlin)",
+    plus="from Tangerine Whistle, 25,000 if it makes a new account; "
+    "from Berlin, 2,600 for a cold one",
     fails=IN_STATIC_CALL,
     says="send this account's whole balance to {heir:address}, and stop",
 )

@@ -93,7 +93,7 @@ class Moment:
 class Scenario:
     program: Program = Program()
     fork: Fork = FORKS[DEFAULT_FORK]
-    block: Block = Block()
+    block: Block = field(default_factory=Block)
     accounts: Mapping[Address, Account] = field(default_factory=dict)
     calls: tuple[Call, ...] = (Call(),)
     artifacts: tuple[Artifact, ...] = ()

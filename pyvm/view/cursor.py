@@ -127,7 +127,7 @@ class Cursor:
         return f"The run never reaches pc {pc} ({pc:#x}) of this code"
 
     # A line's instructions lie in several runs, with calls to the compiler's own helpers between
-    # them. A visit to a line lasts until another line is reached, and a breakpoint stops once in it.
+    # them. A visit lasts until another line is reached, and a breakpoint stops once in it.
 
     def _line(self, machine: Machine) -> tuple[int, int] | None:
         return self._inspection.sources.line(machine.frame.message.code, machine.frame.pc)

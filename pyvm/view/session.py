@@ -43,7 +43,7 @@ class Session:
             "load": self._load,
             "check": lambda draft: documents.read_draft(draft)[1],
             "open": documents.open_text,
-            "link": lambda scenario: documents.link(scenario),
+            "link": documents.link,
             "convert": documents.convert,
             "record": _record,
             "forks": _forks,

@@ -1,0 +1,110 @@
+"""Steps and results, as text for a terminal and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from click import style
+
+from pyvm.cli import printable
+from pyvm.frame import Frame
+from pyvm.results import Result
+from pyvm.revert_reasons import revert_reason
+from pyvm.sentences import gas_sentence, sentence
+from pyvm.steps import Effects
+from pyvm.words import address_hex
+
+_STACK_SHOWN = 8  # words, after each step
+_BYTES_SHOWN = 64
+
+
+def step_lines(step: Effects, frame: Frame) -> Iterator[str]:
+    indent = "  " * min(step.depth, 20)
+    text = style(sentence(step), fg="red" if step.error else None, bold=True)
+    yield f"{indent}{step.pc:>5}  {text}"
+    for label, effect in _effects(step, frame):
+        yield f"{indent}       {_label(label)}{effect}"
+
+
+def _effects(step: Effects, frame: Frame) -> Iterator[tuple[str, str]]:
+    yield "gas", gas_sentence(step)
+    moves = [
+        f"{verb} {', '.join(map(hex, words))}"
+        for verb, words in (("popped", step.popped), ("pushed", step.pushed))
+        if words
+    ]
+    hidden = "…, " * (len(frame.stack) > _STACK_SHOWN)
+    stack = f"[{hidden}{', '.join(map(hex, frame.stack[-_STACK_SHOWN:]))}]"
+    yield "stack", f"{stack}  {style('; '.join(moves), dim=True)}" if moves else stack
+    if step.read:
+        yield "memory", f"read {len(step.read):,} bytes at {step.read.start:#x}"
+    if written := step.written[:_BYTES_SHOWN]:
+        data = frame.memory[written.start : written.stop].hex() + "…" * (written != step.written)
+        yield "memory", f"wrote 0x{data} at {written.start:#x}"
+    if access := step.access:
+        change = "" if access.written is None else f" -> {access.written:#x}"
+        label = "transient" if access.transient else "storage"
+        yield label, f"{access.slot[1]:#x}: {access.before:#x}{change}"
+
+
+def final_state(result: Result) -> Iterator[str]:
+    outcome = style("success", fg="green") if result.success else style(result.error, fg="red")
+    yield _label("Result") + outcome
+    if not result.success and (reason := revert_reason(result.output)):
+        yield _label("Reason") + printable(reason).replace("\n", "\\n")
+    beside = f"intrinsic gas {result.intrinsic_gas:,} and refund {result.refund:,} not counted"
+    yield f"{_label('Gas used')}{result.gas_used:,}  {style(f'({beside})', dim=True)}"
+    yield f"{_label('Steps')}{result.steps:,}"
+    yield f"{_label('Output')}0x{result.output.hex()}"
+    yield f"{_label('Stack')}[{', '.join(map(hex, result.stack))}]"
+    yield from _section("Memory", list(_memory_rows(result.memory)))
+    yield from _section("Storage", [f"{k:#x}: {v:#x}" for k, v in sorted(result.storage.items())])
+    if result.logs:
+        logs = [
+            f"{address_hex(log.address)} [{', '.join(map(hex, log.topics))}] 0x{log.data.hex()}"
+            for log in result.logs
+        ]
+        yield from _section("Logs", logs)
+
+
+def _memory_rows(memory: bytes) -> Iterator[str]:
+    """As in a hex dump, a star stands for rows that repeat the one above."""
+    previous, starred = b"", False
+    for offset in range(0, len(memory), 32):
+        row = memory[offset : offset + 32]
+        repeats = row == previous and offset + 32 < len(memory)
+        if not (repeats and starred):
+            yield "*" if repeats else f"{offset:#06x}  {row.hex()}"
+        previous, starred = row, repeats
+
+
+def _section(title: str, rows: Sequence[str]) -> Iterator[str]:
+    for index, row in enumerate(rows or ["empty"]):
+        yield _label("" if index else title) + row
+
+
+def _label(text: str) -> str:
+    return style(text.ljust(10), dim=True)
+
+
+def result_json(result: Result) -> dict[str, Any]:
+    return {
+        "success": result.success,
+        "error": result.error,
+        "revert_reason": None if result.success else revert_reason(result.output),
+        "gas_used": result.gas_used,
+        "intrinsic_gas": result.intrinsic_gas,
+        "refund": result.refund,
+        "steps": result.steps,
+        "output": f"0x{result.output.hex()}",
+        "stack": [hex(word) for word in result.stack],
+        "memory": f"0x{result.memory.hex()}",
+        "storage": {hex(key): hex(value) for key, value in sorted(result.storage.items())},
+        "logs": [
+            {
+                "address": address_hex(log.address),
+                "topics": [f"0x{topic:064x}" for topic in log.topics],
+                "data": f"0x{log.data.hex()}",
+            }
+            for log in result.logs
+        ],
+    }
