@@ -40,8 +40,9 @@ test-firefox: site chromium .venv/.firefox
 test-install: chromium
 	$(PY) -m pytest e2e -m install
 
-conformance: .venv/.dev
+conformance: site chromium
 	$(PYVM) statetest "$(PYVM_SHARED)/conformance/state-tests" $(ARGS)
+	$(PY) -m pytest -m exhaustive
 
 differential: .venv/.dev
 	$(PY) -m tests.differential $(ARGS)

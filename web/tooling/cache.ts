@@ -6,7 +6,7 @@ export const WEB = join(import.meta.dirname, "..");
 export const PROJECT = join(WEB, "..");
 const CACHE = join(WEB, ".cache");
 
-/** A folder that `fill` makes once for each content of `inputs`. Builds may run side by side. */
+/** A folder that `fill` makes once for each content of `inputs`. It appears whole or not at all. */
 export async function cached(
   name: string,
   inputs: string[],

@@ -22,7 +22,14 @@ from pathlib import Path
 
 NOT_IN_BROWSER = ("pyvm/cli/", "pyvm/statetest/", "pyvm/crypto/native", "pyvm/_site/")
 # The translator and the reference read these modules' source.
-KEEPS_SOURCE = ("pyvm/opcodes/", "pyvm/precompiles/", "pyvm/words.py", "pyvm/stepper.py")
+KEEPS_SOURCE = (
+    "pyvm/opcodes/",
+    "pyvm/precompiles/",
+    "pyvm/words.py",
+    "pyvm/gas.py",
+    "pyvm/messages.py",
+    "pyvm/stepper.py",
+)
 # What Pyodide needs only to report an exception.
 ERROR_REPORTING = {"traceback", "linecache", "warnings"}
 # Functions of the standard library import these only for their tests and command lines.
@@ -123,7 +130,8 @@ def load_what_is_needed(sources: Mapping[str, bytes], stdlib: Mapping[str, bytes
     load_standard(direct)
     for module in direct:
         for name, source in stdlib.items():
-            if name.endswith(".py") and name.startswith((f"{module}.py", f"{module}/")):
+            is_code = name.endswith(".py") and not name.endswith("__main__.py")
+            if is_code and name.startswith((f"{module}.py", f"{module}/")):
                 package = name.rpartition("/")[0].replace("/", ".")
                 load_standard(set(imports(ast.parse(source), package)))
 

@@ -16,7 +16,9 @@ const MICROPIP = join(WEB, "tooling/micropip.txt");
 /** Pyodide with pack.py loaded, the project at /project and `folder` at /out. */
 async function packer(folder: string, stdLibURL: string) {
   // A fixed seed orders the sets in compiled code the same way in every build.
-  const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONHASHSEED: "0" } });
+  // Column numbers, which only underline a traceback, are a fifth of the download.
+  const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+  const pyodide = await loadPyodide({ stdLibURL, env });
   pyodide.mountNodeFS("/project", PROJECT);
   pyodide.mountNodeFS("/out", folder);
   pyodide.FS.writeFile("/stdlib.zip", readFileSync(STDLIB));

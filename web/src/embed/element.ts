@@ -85,12 +85,10 @@ class EvmPlayground extends HTMLElement {
     const parameters = new URLSearchParams(link.slice(link.indexOf("#") + 1));
     for (const name of PARAMETERS) {
       const value = this.getAttribute(name);
-      if (value === null) continue;
-      parameters.set(name, value);
-      // A recording is of the link's own run.
-      if (PARAMETERS.indexOf(name) < PARAMETERS.indexOf("step")) parameters.delete("rec");
+      if (value !== null) parameters.set(name, value);
     }
     parameters.set("theme", this.#theme());
+    parameters.set("fit", "1");
     return parameters.toString().replaceAll("+", "%20");
   }
 

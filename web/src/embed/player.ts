@@ -59,15 +59,15 @@ export class Player {
 
   constructor(readonly options: Options) {}
 
-  /** Reads the address. A recording that is damaged, or of other code, is left aside. */
+  /** Reads the address. A recording that is damaged, or of another run, is left aside. */
   async start(): Promise<void> {
     const { link, recording: packed, step } = this.options;
     const program = await glimpse(link);
-    const recording = packed ? await readRecording(packed).catch(() => null) : null;
+    const recording = packed ? await readRecording(packed, link).catch(() => null) : null;
     batch(() => {
       this.program.value = program;
       this.waiting.value--;
-      if (recording?.source !== program.source || step === null) return;
+      if (step === null) return;
       this.recording.value = recording;
       const position = this.recorded(step === "end" ? Infinity : step);
       if (position === null) this.recording.value = null;

@@ -6,8 +6,6 @@ import { LINK_BYTES, unpack } from "../share/fragment";
 const MOST_VIEWS = 5000;
 
 export interface Recording {
-  title: string;
-  source: string;
   /** The position of the first view. */
   first: number;
   /** Steps in the whole run, if that is known. */
@@ -27,12 +25,27 @@ function patched(base: unknown, patch: unknown): unknown {
   return { ...base, ...Object.fromEntries(changes) };
 }
 
-/** Throws if it is damaged, or of another version. */
-export async function readRecording(packed: string): Promise<Recording> {
-  const stored = (await unpack(packed, LINK_BYTES)) as Recording & { version: number };
+/** Adler-32 of the parameters that decide what runs, as `pyvm` writes them. */
+function checksum(link: string): number {
+  const run = link
+    .split("&")
+    .filter((pair) => /^(s|code|calldata|value|gas|fork|call)=/.test(pair));
+  let [low, high] = [1, 0];
+  for (const byte of new TextEncoder().encode(run.join("&"))) {
+    low = (low + byte) % 65521;
+    high = (high + low) % 65521;
+  }
+  return high * 65536 + low;
+}
+
+/** Throws if it is damaged, of another version, or of another run than the link's. */
+export async function readRecording(packed: string, link: string): Promise<Recording> {
+  const stored = (await unpack(packed, LINK_BYTES)) as Recording & { version: number; run: number };
   if (stored.version !== 1 || !(stored.views.length > 0 && stored.views.length <= MOST_VIEWS)) {
     throw new Error("This is not a recording of version 1.");
   }
+  if ((stored.run ?? checksum(link)) !== checksum(link))
+    throw new Error("The link has changed since it was recorded.");
   const views: View[] = [];
   for (const patch of stored.views) {
     const view = patched(views.at(-1), patch) as View;

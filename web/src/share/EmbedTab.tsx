@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { PANELS, type PanelName } from "../embed/options";
-import type { View } from "../engine/view";
+import { DEFAULT_PANELS, PANELS, type PanelName } from "../embed/options";
+import { readRecording } from "../embed/recording";
 import { counted } from "../panels/format";
 import { engine, problemOf } from "../store/store";
 import { Copy } from "./Copy";
@@ -15,6 +15,7 @@ import {
   iframeSnippet,
 } from "./snippet";
 
+const OPTIONAL_PANELS = ["memory", "storage", "logs"] as const;
 const THEMES = { auto: "The reader's", light: "Light", dark: "Dark" };
 const EDITING = { button: "Behind a button", open: "Editor open", off: "Off" };
 const FORMS = { iframe: "An iframe", element: "An element that fits its height" };
@@ -23,37 +24,40 @@ interface Recorded {
   step: number;
   recording: string;
   note: string;
+  /** The panels that have something to show. */
+  panels: PanelName[];
 }
 
-async function record({ scenario }: Shared, step: number): Promise<Recorded> {
+async function record({ scenario, fragment }: Shared, step: number): Promise<Recorded> {
   try {
     const moment = { ...scenario.moment, step };
     const { recording, steps } = await engine.request("record", {
       scenario: { ...scenario, moment },
     });
+    const { views } = await readRecording(recording, fragment);
+    const used = OPTIONAL_PANELS.filter((name) => views.some((view) => view[name].total > 0));
     const note = `It carries ${counted(steps, "step")}. Python loads only if the reader edits or goes further.`;
-    return { step, recording, note };
+    return { step, recording, note, panels: ["program", "stack", ...used] };
   } catch (error) {
-    return { step, recording: "", note: `Readers will load Python. ${problemOf(error).message}` };
+    const note = `Readers will have to load Python: ${problemOf(error).message}`;
+    return { step, recording: "", note, panels: DEFAULT_PANELS };
   }
-}
-
-function usefulPanels({ memory, storage }: View): PanelName[] {
-  const used = [memory.total > 0 && "memory", storage.total > 0 && "storage"] as const;
-  return ["program", "stack", ...used.filter((name) => name !== false)];
 }
 
 export function EmbedTab({ shared }: { shared: Shared }) {
   const [step, setStep] = useState(shared.view.position);
   const [form, setForm] = useState<keyof typeof FORMS>("iframe");
   const [recorded, setRecorded] = useState<Recorded | null>(null);
-  const [choices, setChoices] = useState<EmbedChoices>({
-    panels: usefulPanels(shared.view),
+  const [chosen, setChosen] = useState<Partial<EmbedChoices>>({});
+  const panels = recorded?.panels ?? ["program", "stack"];
+  const choices: EmbedChoices = {
+    panels,
     theme: "auto",
     autoplay: false,
     edit: "button",
-  });
-  const change = (some: Partial<EmbedChoices>) => setChoices({ ...choices, ...some });
+    ...chosen,
+  };
+  const change = (some: Partial<EmbedChoices>) => setChosen({ ...chosen, ...some });
   useEffect(() => {
     let wanted = true;
     record(shared, step).then((result) => wanted && setRecorded(result));
@@ -63,9 +67,8 @@ export function EmbedTab({ shared }: { shared: Shared }) {
   }, [step]);
 
   function toggle(name: PanelName) {
-    const panels = PANELS.filter((one) => choices.panels.includes(one) !== (one === name));
-    if (panels.length > 0) change({ panels });
-    else change({});
+    const toggled = PANELS.filter((one) => choices.panels.includes(one) !== (one === name));
+    change({ panels: toggled.length > 0 ? toggled : choices.panels });
   }
 
   const fragment =

@@ -9,10 +9,6 @@ export function parameters(fragment: string): URLSearchParams {
   return new URLSearchParams(fragment.replace(/^#/, "").replace(/#\?.*/, ""));
 }
 
-export function serialise(parameters: URLSearchParams): string {
-  return parameters.toString().replaceAll("+", "%20").replaceAll("%2C", ",");
-}
-
 /** Whether the fragment describes a run, rather than being empty or a plain anchor. */
 export function isLink(fragment: string): boolean {
   return parameters(fragment).has("code") || parameters(fragment).has("s");

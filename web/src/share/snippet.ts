@@ -1,6 +1,6 @@
 /** Text for other people's pages. */
 
-import { DEFAULT_PANELS, type Options } from "../embed/options";
+import type { Options } from "../embed/options";
 
 export type EmbedChoices = Pick<Options, "panels" | "theme" | "autoplay" | "edit">;
 
@@ -16,7 +16,7 @@ export function embedFragment(link: string, choices: EmbedChoices, recording: st
   const { panels, theme, autoplay, edit } = choices;
   return [
     link,
-    `panels=${(panels.length > 0 ? panels : DEFAULT_PANELS).join(",")}`,
+    `panels=${panels.join(",")}`,
     theme !== "auto" && `theme=${theme}`,
     autoplay && "autoplay=1",
     edit !== "button" && `edit=${edit === "open" ? 1 : 0}`,
@@ -46,6 +46,6 @@ export function elementSnippet(site: string, fragment: string, title: string): s
 
 /** A picture that leads to the playground. */
 export function pictureMarkdown(file: string, description: string, url: string): string {
-  const words = description.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+  const words = description.replace(/\s+/g, " ").replace(/[&*<>[\\\]_`{}]/g, "\\$&");
   return `[![${words}](${file})](${url.replaceAll("(", "%28").replaceAll(")", "%29")})`;
 }
