@@ -10,19 +10,29 @@ JUMPDEST = BY_NAME["JUMPDEST"].byte
 JUMPS = (BY_NAME["JUMP"].byte, BY_NAME["JUMPI"].byte)
 
 # No fork up to Osaka has these. Compilers and clients that know of later plans print them for
-# bytes of data, so their listings need them.
-_PLANNED = {
-    0x4B: "SLOTNUM",
-    0xD0: "DATALOAD DATALOADN DATASIZE DATACOPY",
-    0xE0: "RJUMP RJUMPI RJUMPV CALLF RETF JUMPF DUPN SWAPN EXCHANGE",
-    0xEC: "EOFCREATE TXCREATE RETURNCONTRACT",
-    0xF7: "RETURNDATALOAD EXTCALL EXTDELEGATECALL",
-    0xFB: "EXTSTATICCALL",
-}
+# bytes of data, so their listings need them. Each has its byte, and its operand's width.
 PLANNED = {
-    name: first + index
-    for first, names in _PLANNED.items()
-    for index, name in enumerate(names.split())
+    "SLOTNUM": (0x4B, 0),
+    "DATALOAD": (0xD0, 0),
+    "DATALOADN": (0xD1, 2),
+    "DATASIZE": (0xD2, 0),
+    "DATACOPY": (0xD3, 0),
+    "RJUMP": (0xE0, 2),
+    "RJUMPI": (0xE1, 2),
+    "RJUMPV": (0xE2, 0),
+    "CALLF": (0xE3, 2),
+    "RETF": (0xE4, 0),
+    "JUMPF": (0xE5, 2),
+    "DUPN": (0xE6, 1),
+    "SWAPN": (0xE7, 1),
+    "EXCHANGE": (0xE8, 1),
+    "EOFCREATE": (0xEC, 1),
+    "TXCREATE": (0xED, 0),
+    "RETURNCONTRACT": (0xEE, 1),
+    "RETURNDATALOAD": (0xF7, 0),
+    "EXTCALL": (0xF8, 0),
+    "EXTDELEGATECALL": (0xF9, 0),
+    "EXTSTATICCALL": (0xFB, 0),
 }
 _OTHER_NAMES = {"GETPC": "PC", "RANDOM": "PREVRANDAO", "KECCAK": "KECCAK256"}
 

@@ -14,7 +14,7 @@ from pyvm.scenario.model import Scenario
 
 _SERVED_AT = "http://127.0.0.1:8000/"
 _LONGEST_FOR_CHAT = 2_000
-_EMBED_HEIGHT = 420
+_EMBED_HEIGHT = 540  # what the playground gives its own snippets, with four panels
 
 
 @click.command()
@@ -62,5 +62,6 @@ def _snippet(scenario: Scenario, folder: str) -> str:
     )
     return (
         f'<iframe src="{source.replace("&", "&amp;")}" title="{title}" '
-        f'width="100%" height="{_EMBED_HEIGHT}" loading="lazy"></iframe>'
+        f'width="100%" height="{_EMBED_HEIGHT}" frameborder="0" loading="lazy" '
+        'allow="clipboard-write"></iframe>'
     )

@@ -13,12 +13,12 @@ from pyvm.reading.compiled import Compiled, Output
 from pyvm.reading.compiler_text import library_names, read_compiler_text
 from pyvm.reading.framing import check_text_size, plain, uncommented, unframed, unwrapped
 from pyvm.reading.hexadecimal import Written, read_escaped, read_hex
-from pyvm.reading.hexdump import without_dump_columns
+from pyvm.reading.hexdump import read_dump
 from pyvm.reading.json_text import is_json, parse_json
 from pyvm.reading.libraries import Linker
 from pyvm.reading.listings import is_mnemonics, read_mnemonics
 from pyvm.reading.model import ChoiceNeeded, Contract, NoCode, Reading
-from pyvm.reading.spans import Digits, Spans
+from pyvm.reading.spans import Spans
 from pyvm.words import Address
 
 _LANGUAGES = {
@@ -32,7 +32,7 @@ _LANGUAGES = {
     "Yul source; choose Yul in the playground, or paste solc's output": r'^object "| := ',
     "a link, where code was expected": r"\A\s{0,40}https?://",
 }
-_STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]{1,64}(?:[0-9]|\b)|[^A-Za-z]|\Z)")
+_STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]{1,64}(?:[0-9]|\b(?!\())|[^A-Za-z]|\Z)")
 
 
 def read_code(
@@ -87,9 +87,8 @@ class _Reader:
         )
 
     def _written(self, text: str) -> Written:
-        if digits := without_dump_columns(text):
-            check_code_size((len(digits) - digits.count(" ")) // 2)
-            return Written(bytes.fromhex(digits), "Hex dump", Digits(digits))
+        if dump := read_dump(text):
+            return dump
         if escaped := read_escaped(text):
             check_code_size(len(escaped.data))
             return escaped

@@ -29,8 +29,9 @@ _FENCE = re.compile(
 )
 _PROMPT = re.compile(
     r"^[ \t\v]*+(?:\([\w.-]{1,40}\) )?"
-    r"(?:[$%\u276f\u279c]|>{1,3}|[\w.-]{1,64}+@[^\n$#%]{1,200}+[$#%]|(?:PS )?[A-Z]:\\[^\n>]{0,200}+>)"
-    r" ?(?P<command>[A-Za-z.][\w./-]*+)?(?P<rest>[^\r\n]*+)",
+    r"(?P<prompt>[$%\u276f\u279c]|>{1,3}|[\w.-]{1,64}+@[^\n$#%]{1,200}+[$#%]"
+    r"|(?:PS )?[A-Z]:\\[^\n>]{0,200}+>)"
+    r"(?P<space> ?)(?P<command>[A-Za-z.][\w./-]*+)?(?P<rest>[^\r\n]*+)",
     re.M,
 )
 _HEX_WORD = re.compile(r"[0-9a-fA-F]+")
@@ -74,7 +75,8 @@ def check_text_size(text: str) -> None:
 
 
 def plain(text: str) -> str:
-    """The same text with typographic quotes and spaces as ordinary ones."""
+    """The same text with typographic quotes, spaces and line breaks as ordinary ones."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
     return text if text.isascii() else text.translate(_PLAIN)
 
 
@@ -106,7 +108,9 @@ def _is_foreign(word: str) -> bool:
 def _blank_prompt(line: re.Match[str]) -> str:
     command = line["command"]
     # After `>`, which also marks a quotation, a misspelt instruction must not pass for a command.
-    quotation = line[0].lstrip().startswith(">")
+    quotation = line["prompt"] in (">", ">>")
+    if line["prompt"] in ("$", "%") and not line["space"] and line[0].strip() != line["prompt"]:
+        return line[0]
     if command and _is_foreign(command) and (not quotation or _is_command(command, line["rest"])):
         return spaces(line)
     return only(line[0], line.start("command" if command else "rest") - line.start(), len(line[0]))

@@ -145,4 +145,4 @@ def read_escaped(text: str) -> Written | None:
 
 def _is_plain_hex(body: str) -> bool:
     r"""As in unhexlify(b"6003"), and in \x6003 as PostgreSQL prints it."""
-    return re.fullmatch(r"(?:0x|\\x)?[0-9a-fA-F]*+", body) is not None
+    return re.fullmatch(r"(?:0x|\\x(?=...))?[0-9a-fA-F]*+", body) is not None

@@ -10,9 +10,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from itertools import islice
 
-from pyvm.assembly.assembler import Assembled, Assembler
+from pyvm.assembly.assembler import Assembler
+from pyvm.assembly.emitter import Assembled
 from pyvm.assembly.metadata import find_metadata
-from pyvm.assembly.names import BYTE_OF, PLANNED, push_width
+from pyvm.assembly.names import BYTE_OF, push_width
 from pyvm.assembly.text import TextError, check_code_size, only, shown, spaces
 from pyvm.forks import Fork
 from pyvm.reading.hexadecimal import Written
@@ -25,17 +26,17 @@ _UNKNOWN_BYTE = re.compile(
       0x(?P<byte>[0-9a-f]{1,2})\b(?:\)|[ ]not[ ]defined)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PLANNED = re.compile(rf"\b(?:{'|'.join(PLANNED)})\b(?!:)")
 # Up to 35 numbers before an instruction: its offset, its bytes, or both.
 _COLUMNS = re.compile(
     r"(?:^|(?<=\r))[ \t\v]*+(?:\[(?P<bracketed>(?:0x)?[0-9a-f]{1,16})\]\s*+"
     r"|(?P<numbers>(?:(?!add\s)(?:0x)?[0-9a-f]{1,66}+(?::[ \t]*+|[ \t]++)){1,35})\*?)(?=[a-z.'])",
     re.MULTILINE | re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"\s*+(?:\w{1,40}:\s*+\n\s*+)?\[?[0-9]")
+_NUMBERED = re.compile(r"\s*+(?:[A-Za-z]\w{0,40}:\s*+)?\[?[0-9]")
+_AS_IN_HUFF = re.compile(r"\s*+0x[0-9a-fA-F]{1,2}[ \t]")  # `0x00 mload` has no offset in it
 _HEADER = re.compile(r"\s*+(?:0x)?(?P<digits>[0-9a-fA-F]++)[ \t]*+\r?\n\s*+(?=0+: )")
 _GETH_COMPLAINT = re.compile(r"incomplete (?:push )?instruction at \d+\s*\Z")
-_REMIX_LINE = re.compile(r" - (?:LINE \d+)?(?=[\r\n]|\Z)")
+_REMIX_LINE = re.compile(r" -(?: LINE \d+)?(?= ?\r?\n|\Z)")
 _PUSH = re.compile(r"\bPUSH([1-9][0-9]?)\s++(0x)?(\w*+)", re.IGNORECASE)
 _LAST_PUSH = re.compile(r"\bPUSH([1-9][0-9]?)(?:\s++(0x)?((?:[0-9a-f]{2}){0,32}))?\Z", re.I)
 _PUSHES_OF_A_PRINTED_LINE = 8
@@ -70,6 +71,8 @@ def read_mnemonics(text: str, fork: Fork, notes: list[str]) -> Written:
         text = _GETH_COMPLAINT.sub("", only(text, header.end(), len(text)))
     original = text = text.rstrip()
     numbered = _NUMBERED.match(text) is not None
+    if _AS_IN_HUFF.match(text) and not _PUSH.search(text):
+        numbered = False
     rows = array("i")
 
     def blank_columns(columns: re.Match[str]) -> str:
@@ -79,13 +82,14 @@ def read_mnemonics(text: str, fork: Fork, notes: list[str]) -> Written:
 
     if numbered:
         text = _REMIX_LINE.sub(spaces, _COLUMNS.sub(blank_columns, text))
-    text = _PLANNED.sub(lambda name: _raw(name, PLANNED[name[0]]), text)
-    text = _UNKNOWN_BYTE.sub(lambda found: _raw(found, int(found[1] or found[2], 16)), text)
+    text = _UNKNOWN_BYTE.sub(_as_raw_byte, text)
     text, missing = _fill_last_push(text)
     hex_operands = bool(rows) and _all_padded(text, prefix=None)
     assembled = Assembler(fork, hex_operands=hex_operands).assemble(text)
     code = _mend_end(assembled, text, missing, bool(rows), notes)
-    notes += (note for note in assembled.notes if "raw byte" not in note or len(code) < 64)
+    # A compiler's own listing is full of odd bytes, and rightly so.
+    expected = ("bare", "planned") if any(find_metadata(code)) else ()
+    notes += (note for kind, note in assembled.notes.items() if kind not in expected)
     if rows:
         _check_columns(original, rows, assembled, code)
         if hex_operands and re.search(r"PUSH[1-9]\d?\s++(?!0x)", text):
@@ -99,10 +103,10 @@ def read_mnemonics(text: str, fork: Fork, notes: list[str]) -> Written:
     return Written(code, "Listing" if rows else "Mnemonics", places)
 
 
-def _raw(found: re.Match[str], byte: int) -> str:
-    """The assembler's spelling of one byte, in the room that another tool's took."""
-    room = len(found[0])
-    return f".bytes 0x{byte:02x}".ljust(room) if room >= 11 else f"0x{byte:02x}".ljust(room)
+def _as_raw_byte(unknown: re.Match[str]) -> str:
+    """The assembler's spelling, in the room that another tool's took."""
+    byte = int(unknown["explorer"] or unknown["byte"], 16)
+    return f".byte 0x{byte:02x}".ljust(len(unknown[0]))
 
 
 def _all_padded(text: str, *, prefix: str | None) -> bool:
@@ -125,25 +129,29 @@ def _mend_end(
 ) -> bytes:
     """Code may end inside a PUSH. Most tools then print a short operand; solc pads it."""
     code = assembled.code
-    last = assembled.pcs[-1] if assembled.pcs else 0
-    if len(code) - last < 2 or len(code) - last != 1 + push_width(code[last]):
+    if not code:
         return code
-    cut = code[: last + 1] + code[last + 1 + missing :]
-    on_one_line = "\n" not in text[assembled.starts[max(0, len(assembled.pcs) - 2)] :]
+    last = assembled.pcs[-1]
+    on_one_line = not re.search(r"[\r\n.]", text[assembled.starts[-2:][0] :])
+    short = code[: last + 1] + code[last + 1 + missing :]
     many = len(list(islice(_PUSH.finditer(text), _PUSHES_OF_A_PRINTED_LINE + 1)))
     printed = numbered or (on_one_line and many > _PUSHES_OF_A_PRINTED_LINE)
-    ends = [found.end for found in find_metadata(cut) if found.end > last]
-    if missing:
-        if len(cut) == last + 1 and not (printed or ends):
-            raise TextError("0x is not a number", assembled.starts[-1])
-        if not (len(cut) in ends or (printed and _all_padded(text, prefix="0x"))):
-            return code
-    elif on_one_line and ends and ends[0] < len(code) and not any(code[ends[0] :]):
-        cut = code[: ends[0]]
+    if on_one_line and last <= (end := _end_of_metadata(code)) < len(code) and not any(code[end:]):
+        mended = code[:end]
+    elif not missing or _end_of_metadata(code) == len(code):
+        return code
+    elif _end_of_metadata(short) == len(short) or (printed and _all_padded(text, prefix="0x")):
+        mended = short
+    elif len(short) == last + 1:
+        raise TextError("0x is not a number", assembled.ends[-1] - 2 * missing - 2)
     else:
         return code
     notes.append("The code ends inside its last PUSH, as it may where data is listed as code.")
-    return cut
+    return mended
+
+
+def _end_of_metadata(code: bytes) -> int:
+    return max((found.end for found in find_metadata(code)), default=-1)
 
 
 def _check_columns(text: str, rows: "array[int]", assembled: Assembled, code: bytes) -> None:
