@@ -1,8 +1,6 @@
 import { engine, problems, run } from "../store/store";
 import { Button } from "../ui/Button";
 
-const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
-
 /** Says, over the listing, why it is missing or out of date. */
 export function ProgramStatus() {
   const status = engine.status.value;
@@ -25,7 +23,7 @@ export function ProgramStatus() {
         <b>{downloading ? "Downloading Python" : "Starting Python"}</b>
         <progress aria-label="Loading Python" max={total || 1} value={loaded} />
         <p>
-          {downloading && total > 0 && `${megabytes(loaded)} of ${megabytes(total)} MB. `}
+          {downloading && total > 0 && `${Math.round((100 * loaded) / total)}%. `}
           You can type meanwhile.
         </p>
       </div>

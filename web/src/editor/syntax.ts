@@ -64,7 +64,8 @@ export const SYNTAX: Record<Language, StreamLanguage<unknown>> = {
 
 export const colours = syntaxHighlighting(
   HighlightStyle.define([
-    { tag: tags.comment, color: "var(--faint)" },
+    // Prose takes less room in a proportional face, so fewer lines wrap.
+    { tag: tags.comment, color: "var(--faint)", fontFamily: "var(--sans)", lineHeight: "1" },
     { tag: [tags.number, tags.string, tags.typeName], color: "var(--accent)" },
     { tag: [tags.keyword, tags.labelName], fontWeight: "700" },
   ]),

@@ -6,14 +6,14 @@ import { Dialog } from "../ui/Dialog";
 import "./learn.css";
 
 export function Gallery({ onClose }: DialogProps) {
-  const all = useAnswer(examples, null);
+  const [all, waiting] = useAnswer(examples, null);
   function choose({ title, draft }: Example) {
     onClose();
     open({ title, ...draft });
   }
   return (
     <Dialog title="Examples" size="large" onClose={onClose}>
-      {!all && <p class="faint">Waiting for Python…</p>}
+      {!all && <p class="faint">{waiting}</p>}
       <ol class="gallery">
         {all?.map((example) => (
           <li key={example.id}>

@@ -25,7 +25,7 @@ function search(entries: ReferenceEntry[], query: string): ReferenceEntry[] {
 }
 
 export function Reference({ onClose }: DialogProps) {
-  const entries = useAnswer(reference, fork.value);
+  const [entries, waiting] = useAnswer(reference, fork.value);
   const [query, setQuery] = useState("");
   const [picked, pick] = useState<string | null>(null);
   const found = search(entries ?? [], query);
@@ -85,9 +85,7 @@ export function Reference({ onClose }: DialogProps) {
         {shown ? (
           <Entry key={shown.name} entry={shown} onTry={tryExample} onList={() => pick(null)} />
         ) : (
-          <p class="entry faint">
-            {entries ? "Nothing in this fork matches." : "Waiting for Python…"}
-          </p>
+          <p class="entry faint">{entries ? "Nothing in this fork matches." : waiting}</p>
         )}
       </div>
     </Dialog>

@@ -38,7 +38,7 @@ export function Calls({ view, onWindow, onMove, tabs, decode, wholeGas }: Props)
             {borrowed && <span class="faint"> on {shortened(call.address)}</span>}
             {call.value !== "0" && <span class="faint"> {ether(call.value)}</span>}
           </span>{" "}
-          <span class="spent" style={`--heat:${share}`}>
+          <span class="spent" style={wholeGas ? `--heat:${share}` : undefined}>
             {call.gasUsed !== null && grouped(call.gasUsed)}
           </span>{" "}
           <span class={`sign ${call.outcome}`} role="img" aria-label={call.outcome ?? "unfinished"}>

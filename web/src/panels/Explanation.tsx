@@ -11,6 +11,11 @@ export function Explanation({ view, quiet }: PanelProps & { quiet?: boolean }) {
       <div class={classes("told next", failed && "fails")} aria-live={quiet ? "off" : "polite"}>
         <span class="when">{!view?.done ? "Next" : failed ? "Failed" : "End"}</span>
         <Sentences step={view?.next} otherwise={view?.result?.message ?? view?.limit} />
+        {!view?.next && view?.result?.reason && (
+          <p class="price">
+            <span class="when">Why</span> {view.result.reason}
+          </p>
+        )}
       </div>
       <div class="told last">
         <span class="when">Last</span>

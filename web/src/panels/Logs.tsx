@@ -1,9 +1,9 @@
 import type { LogRow } from "../engine/view";
-import { counted, shortened } from "./format";
+import { counted, shortened, unpadded } from "./format";
 import { List, onRow } from "./List";
 import { Panel } from "./Panel";
 import type { Decoders, PanelProps } from "./props";
-import { Word } from "./Word";
+import { Bytes, Word } from "./Word";
 import "./state.css";
 
 export function Logs({ view, onWindow, decode }: PanelProps & { decode?: Decoders["log"] }) {
@@ -20,13 +20,13 @@ export function Logs({ view, onWindow, decode }: PanelProps & { decode?: Decoder
             <div class="line">
               <span class="key">topics </span>
               {log.topics.map((topic, index) => (
-                <Word key={index} value={topic} reading="hex" />
+                <Word key={index} value={unpadded(topic)} reading="hex" />
               ))}
               {log.topics.length === 0 && <span class="faint">none</span>}
             </div>
             <div class="line">
               <span class="key">data </span>
-              {log.data.size > 0 ? <Word value={log.data.hex} /> : <span class="faint">none</span>}
+              {log.data.size > 0 ? <Bytes {...log.data} /> : <span class="faint">none</span>}
               <span class="aside" title={`${counted(log.data.size, "byte")} from ${log.address}`}>
                 {" "}
                 {shortened(log.address)}

@@ -102,7 +102,7 @@ function Instruction({ row, at, code, current, ran, stop, jump, onBreakpoint }: 
         <span class="text" title={note ?? operand ?? undefined}>
           {name && <b>{name}</b>} {operand && <span class="operand">{operand}</span>}{" "}
           {jump && (
-            <span class="verdict">{jump.taken ? `jumps to ${offset(jump.pc)}` : "not taken"}</span>
+            <span class="verdict">{jump.taken ? `taken, to ${offset(jump.pc)}` : "not taken"}</span>
           )}
           {note && <span class="note">{note}</span>}
         </span>

@@ -1,8 +1,8 @@
 import type { RunResult } from "../engine/view";
-import { character, counted, grouped, offset, pairs } from "./format";
+import { character, counted, grouped, pairs } from "./format";
 import { Panel } from "./Panel";
 import type { Decoders, PanelProps } from "./props";
-import { Word } from "./Word";
+import { Bytes, Word } from "./Word";
 import "./outcome.css";
 
 const TITLES = { success: "✓ Success", revert: "↩ Reverted", failure: "✕ Failed" };
@@ -56,7 +56,6 @@ function Outcome({ result, decoded, onMove }: OutcomeProps) {
   const { failure, output, created } = result;
   const meaning = decoded ?? result.reason;
   const text = meaning || created ? null : longestText(output.hex);
-  const culprit = failure && `${failure.name} at ${offset(failure.pc)}`;
   return (
     <>
       <p class="message">
@@ -67,7 +66,7 @@ function Outcome({ result, decoded, onMove }: OutcomeProps) {
             class="link"
             onClick={() => onMove({ to: "position", position: failure.step })}
           >
-            Go to {culprit}
+            Go there
           </button>
         )}
       </p>
@@ -87,18 +86,16 @@ function Outcome({ result, decoded, onMove }: OutcomeProps) {
               {output.hex.length < 2 + 2 * output.size ? "output starts" : "output"}
             </dt>
             <dd class="mono">
-              <Word
-                value={output.hex}
-                reading={output.size === 32 ? "hex" : undefined}
-                tabIndex={0}
-              />
+              <Bytes {...output} tabIndex={0} />
             </dd>
           </>
         )}
         {text && (
           <>
             <dt>text in it</dt>
-            <dd class="mono cut">{text}</dd>
+            <dd class="mono">
+              <span class="cut">{text}</span>
+            </dd>
           </>
         )}
         <dt title="What a transaction would pay on top of the gas used">intrinsic</dt>

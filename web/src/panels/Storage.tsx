@@ -1,5 +1,5 @@
 import type { StorageRow } from "../engine/view";
-import { classes, pairs, shortened } from "./format";
+import { classes, gloss, shortened } from "./format";
 import { List, onRow } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
@@ -33,7 +33,6 @@ export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
           <span class="aside" title={address}>
             {" "}
             {owner ?? shortened(address)}
-            {warmth && ` · ${warmth}`}
           </span>
         </div>
         <div class="line">
@@ -47,11 +46,12 @@ export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
             </>
           )}
           <Word value={value} reading={reading} />
-          <span class="gloss" />
-          {change && <span class="tag"> {change}</span>}
+          <span class="gloss" data-gloss={reading === "hex" ? gloss(value) : ""} />
           {onMove && (
             <Origin onClick={() => onMove({ to: "slotOrigin", address, slot, transient })} />
           )}
+          {change && <span class="tag"> {change}</span>}
+          <span class="aside"> {warmth}</span>
         </div>
       </li>
     );
@@ -73,10 +73,9 @@ export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
 /** "keccak(0xca11…0001, 0x0) + 1": whole words are shown as numbers, other bytes as they are. */
 function preimage({ preimage }: StorageRow): string | null {
   if (!preimage) return null;
-  const digits = preimage.data.slice(2);
-  const parts =
-    pairs(digits).length % 32 === 0
-      ? (digits.match(/.{64}/g) ?? []).map((word) => `0x${BigInt(`0x${word}`).toString(16)}`)
-      : [preimage.data];
-  return `keccak(${parts.map(shortened).join(", ")})${preimage.offset ? ` + ${preimage.offset}` : ""}`;
+  const { data, offset } = preimage;
+  const words = data.length % 64 === 2 ? data.slice(2).match(/.{64}/g) : null;
+  const bytes = data.length > 18 ? `${data.slice(0, 18)}…` : data;
+  const hashed = words?.map((word) => shortened(`0x${word}`)).join(", ") ?? bytes;
+  return `keccak(${hashed})${offset ? ` + ${offset}` : ""}`;
 }

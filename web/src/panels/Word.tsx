@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Hex } from "../engine/scenario";
 import { Button } from "../ui/Button";
-import { READINGS, type Reading, read } from "./format";
+import { gloss, READINGS, type Reading, read } from "./format";
 
 /** When space runs out the middle is cut, and this many characters stay at the end. */
 const TAIL = 6;
@@ -41,6 +41,17 @@ export function Word({ value, reading, tabIndex = -1 }: Props) {
       </span>
       {text.slice(cut)}
     </button>
+  );
+}
+
+/** Bytes in full, and their number too if they are one word. */
+export function Bytes({ hex, size, tabIndex }: { hex: Hex; size: number; tabIndex?: number }) {
+  const word = size === 32;
+  return (
+    <>
+      <Word value={hex} reading={word ? "hex" : undefined} tabIndex={tabIndex} />
+      {word && gloss(hex) && <span class="number"> = {gloss(hex)}</span>}
+    </>
   );
 }
 

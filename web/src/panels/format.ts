@@ -14,8 +14,13 @@ export const counted = (count: number, noun: string) =>
 
 export const offset = (value: number, digits = 4) => value.toString(16).padStart(digits, "0");
 
-export const shortened = (hex: Hex) =>
-  hex.length > 14 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : hex;
+export const unpadded = (hex: Hex) => hex.replace(/^0x0+(?=.)/, "0x");
+
+/** An address or a word, without its leading zeros or else without its middle. */
+export function shortened(hex: Hex): string {
+  const short = unpadded(hex);
+  return short.length > 12 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : short;
+}
 
 export const pairs = (digits: string): string[] => digits.match(/../g) ?? [];
 
@@ -41,7 +46,7 @@ export function read(word: Hex, reading: Reading): string {
 /** The word in decimal, where that is short and looks unlike its hex. */
 export function gloss(word: Hex): string {
   const value = BigInt.asIntN(256, BigInt(word));
-  return (value > 9n && value < 10n ** 9n) || (value < 0n && value > -(10n ** 9n))
+  return (value > 9n && value < 2n ** 72n) || (value < 0n && value > -(2n ** 72n))
     ? grouping.format(value)
     : "";
 }

@@ -4,9 +4,8 @@ import { draft, flush } from "../store/store";
 
 export function ForkChoice(props: { class: string }) {
   const name = fork.value;
-  const all = useAnswer(forks, null) ?? [
-    { name, title: name.replace(/^./, (first) => first.toUpperCase()) },
-  ];
+  const [known] = useAnswer(forks, null);
+  const all = known ?? [{ name, title: name.replace(/^./, (first) => first.toUpperCase()) }];
   const typed = all.find((one) => one.name === draft.value.fork);
   return (
     <select

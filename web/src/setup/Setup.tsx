@@ -23,7 +23,7 @@ export function Setup({ onClose }: DialogProps) {
     <Dialog title="Set-up" onClose={onClose}>
       <div class="setup">
         <p class="faint">
-          Changes apply as you type. An empty field keeps its default. Numbers may be written as{" "}
+          Changes apply at once. An empty field keeps its default. Write numbers as{" "}
           <code>1_000</code>, <code>0x3e8</code> or <code>1.5 ether</code>.
         </p>
         <fieldset>

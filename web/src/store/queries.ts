@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { engine, run } from "./store";
+import { engine, problemOf, run } from "./store";
 
 function remembered<Key, Answer>(ask: (key: Key) => Promise<Answer>) {
   const answers = new Map<Key, Promise<Answer>>();
@@ -27,13 +27,15 @@ export const examples = remembered(
 /** The fork of the last good run. */
 export const fork = computed(() => run.scenario.value?.fork ?? "osaka");
 
-/** Null until the answer has come. */
+/** Until the answer has come, `waiting` says why not. */
 export function useAnswer<Key, Answer>(ask: (key: Key) => Promise<Answer>, key: Key) {
   const [answer, setAnswer] = useState<Answer | null>(null);
-  const ready = engine.status.value.state === "ready";
+  const [waiting, setWaiting] = useState("Waiting for Python…");
   useEffect(() => {
-    // A worker that is lost meanwhile is replaced, and its successor is asked.
-    if (ready) ask(key).then(setAnswer, () => {});
-  }, [ask, key, ready]);
-  return answer;
+    // A request is lost with its worker, so it is made once more; not again, in case it was the cause.
+    ask(key)
+      .catch(() => ask(key))
+      .then(setAnswer, (error) => setWaiting(problemOf(error).message));
+  }, [ask, key]);
+  return [answer, waiting] as const;
 }

@@ -7,7 +7,7 @@ import type { Breakpoint, Draft, Scenario } from "../engine/scenario";
 import type { ListName, View, Windows } from "../engine/view";
 import { Surveyor } from "./surveyor";
 
-const LISTS: ListName[] = ["program", "stack", "memory", "storage", "logs", "calls"];
+const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
 
 /** Single steps are never dropped, so that each of several quick clicks counts. */
 const isSingle = (move: Move) => move.to === "step" || move.to === "back";
