@@ -20,7 +20,8 @@ from pyvm.forks import FORKS
 from pyvm.machine import RIPEMD
 from pyvm.opcodes import OPCODES
 from pyvm.statetest.runner import run_file
-from tests.differential.cases import SENDER, SENDER_KEY, generate
+from pyvm.words import address_hex
+from tests.differential.cases import FORK_NAMES, SENDER, SENDER_KEY, generate
 from tests.differential.compare import compare
 
 SEEDS = range(500)
@@ -49,6 +50,41 @@ def test_the_programs_reach_what_matters(comparisons):
 def test_a_wrong_price_is_noticed(monkeypatch):
     monkeypatch.setattr("pyvm.gas.FIRST_WRITE", 20_001)
     assert any(compare(generate(seed))[0] for seed in range(20))
+
+
+CALL_RIPEMD = "PUSH 0 DUP1 DUP1 DUP1 PUSH {} PUSH 3 PUSH {} CALL "
+
+
+@pytest.mark.parametrize(
+    ("inner", "survives"),
+    [
+        (CALL_RIPEMD.format(0, 9_000), False),
+        (CALL_RIPEMD.format(0, 1), False),
+        (CALL_RIPEMD.format(1, 9_000), True),
+        (CALL_RIPEMD.format(0, 9_000) + CALL_RIPEMD.format(1, 9_000), False),
+        (CALL_RIPEMD.format(1, 9_000) + CALL_RIPEMD.format(0, 9_000), True),
+        ("PUSH 0 DUP1 DUP1 DUP1 DUP1 PUSH 0xc003 GAS CALL ", False),
+    ],
+    ids=["call", "out of gas", "value", "value second", "value first", "heir"],
+)
+def test_only_a_touch_that_leaves_ripemd_empty_outlives_a_revert(inner, survives):
+    def account(source="", balance=0):
+        code = assemble(source, FORKS["byzantium"]).hex() if source else ""
+        return {"balance": hex(balance), "nonce": "0x0", "code": f"0x{code}", "storage": {}}
+
+    accounts = {
+        0xC001: account("PUSH 0 DUP1 DUP1 DUP1 DUP1 PUSH 0xc002 GAS CALL"),
+        0xC002: account(inner + "PUSH 0 DUP1 REVERT", balance=1),
+        0xC003: account("PUSH 3 SELFDESTRUCT"),
+        RIPEMD: account(),
+        SENDER: account(balance=10**20),
+    }
+    test = generate(FORK_NAMES.index("byzantium"))
+    test["pre"] = {address_hex(address): held for address, held in accounts.items()}
+    test["transaction"] |= {"to": address_hex(0xC001), "gasLimit": [hex(1_000_000)]}
+    difference, run = compare(test)
+    assert (RIPEMD in run.result[-1]) == survives
+    assert difference is None
 
 
 def test_a_touch_of_ripemd_outlives_a_failed_transaction():

@@ -111,6 +111,11 @@ def test_entries_speak_of_the_chosen_fork():
     assert entry("frontier", "SLOAD")["gas"] == "50"
     assert entry("istanbul", "BALANCE")["gas"] == "700"
     assert entry("berlin", "BALANCE")["gas"].startswith("2,600 for a cold account")
+    assert entry("frontier", "SSTORE")["gas"].startswith(
+        "20,000 to fill an empty slot, or else 5,000"
+    )
+    assert "2,900; only 100 if" in entry("osaka", "SSTORE")["gas"]
+    assert entry("frontier", "SSTORE")["failures"] == []
     assert entry("byzantium", "ECADD")["gas"] == "500"
     assert entry("istanbul", "ECADD")["gas"] == "150"
     assert entry("london", "DIFFICULTY")["number"] == entry("paris", "PREVRANDAO")["number"]

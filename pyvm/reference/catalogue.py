@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from pyvm.forks import FORKS, Fork, fork_named
-from pyvm.opcodes import Opcode, opcodes_for
+from pyvm.gas import COLD_SLOT, FIRST_WRITE
+from pyvm.opcodes import BY_NAME, Opcode, opcodes_for
 from pyvm.opcodes.record import DUP, POP, PUSH, SWAP
 from pyvm.precompiles import Precompile, precompiles_for
 from pyvm.reference.samples import opcode_sample, precompile_sample
@@ -34,7 +35,7 @@ def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
         "inputs": inputs,
         "outputs": outputs,
         "gas": _gas(opcode, fork),
-        "failures": _in_force(re.split(r"(?<=\.) ", opcode.fails), fork),
+        "failures": _failures(opcode, fork),
         "since": FORKS[opcode.since].title,
         "example": example.replace(opcode.name, name),
         "python": with_helpers(opcode.body) if opcode.body else stepper_rule(opcode.kind),
@@ -77,10 +78,32 @@ def _stack_effect(opcode: Opcode, output: str) -> tuple[list[str], list[str]]:
 
 def _gas(opcode: Opcode, fork: Fork) -> str:
     price = opcode.price(fork)
-    further = "; ".join(_in_force(opcode.plus.split("; "), fork))
+    clauses = _sstore_gas(fork) if opcode.name == "SSTORE" else opcode.plus.split("; ")
+    further = "; ".join(_in_force(clauses, fork))
+    if "memory growth" in further:
+        further += ". Memory of n words costs 3n + n² ÷ 512 in all"
     if price and further:
         return f"{price:,}, plus {further}"
-    return further or f"{price:,}"
+    return further[:1].upper() + further[1:] or f"{price:,}"
+
+
+def _sstore_gas(fork: Fork) -> list[str]:
+    """Its price has changed too often for one sentence to serve every fork."""
+    clauses = [f"{FIRST_WRITE:,} to fill an empty slot, or else {fork.sstore_update_gas:,}"]
+    if fork.net_metering:
+        clauses.append(
+            f"only {fork.sstore_noop_gas:,} if the value stays the same, "
+            "or if the transaction has already changed the slot"
+        )
+    if fork.access_lists:
+        clauses.append(f"{COLD_SLOT:,} more if the slot is cold")
+    return [*clauses, f"clearing a slot refunds {fork.sstore_clear_refund:,}"]
+
+
+def _failures(opcode: Opcode, fork: Fork) -> list[str]:
+    causes = _in_force(re.split(r"(?<=\.) ", opcode.fails), fork)
+    has_static_calls = fork.includes(BY_NAME["STATICCALL"].since)
+    return [cause for cause in causes if has_static_calls or "STATICCALL" not in cause]
 
 
 def _in_force(clauses: list[str], fork: Fork) -> list[str]:

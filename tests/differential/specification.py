@@ -44,7 +44,7 @@ class TooLong(Exception):
 class Recorder:
     def __init__(self):
         self.steps, self.events = [], Counter()
-        self.called_ripemd = self.failed = False
+        self.forgotten_touches = set()
 
     def __call__(self, evm, event):
         if isinstance(event, trace.OpStart):
@@ -57,10 +57,8 @@ class Recorder:
                 self.record(evm)
         elif isinstance(event, trace.PrecompileEnd):
             self.events["precompile"] += 1
-        elif isinstance(event, trace.PrecompileStart):
-            self.called_ripemd |= evm.message.current_target == _address(RIPEMD)
-        elif isinstance(event, trace.TransactionEnd):
-            self.failed = event.error is not None
+        elif isinstance(event, trace.TransactionEnd) and event.error:
+            self.forgotten_touches = getattr(evm, "touched_accounts", set())
 
     def record(self, evm):
         if len(self.steps) == MOST_STEPS:
@@ -106,8 +104,7 @@ def run(test, case):
     ]
     world = _world(state)
     # The one place where pyvm follows the clients instead: see docs/conformance.md.
-    touched = recorder.called_ripemd and case.fork.clears_empty_accounts
-    if touched and recorder.failed and world.get(RIPEMD) == Account():
+    if _address(RIPEMD) in recorder.forgotten_touches and world.get(RIPEMD) == Account():
         del world[RIPEMD]
         recorder.events["RIPEMD departure"] += 1
     return Run(recorder.steps, (int(output.block_gas_used), logs, world), recorder.events)
