@@ -128,4 +128,5 @@ def test_the_python_is_the_vms_own():
     assert add.startswith("def add(")
     assert add.endswith("return (a + b) & MASK\n")
     assert "def charge_slot_write(" in entry("osaka", "SSTORE")["python"]
+    assert "stack.append(" in entry("osaka", "PUSH1")["python"]
     assert "stack.pop()" in entry("osaka", "POP")["python"]

@@ -9,7 +9,7 @@ from pyvm.opcodes import BY_NAME, Opcode, opcodes_for
 from pyvm.opcodes.record import DUP, POP, PUSH, SWAP
 from pyvm.precompiles import Precompile, precompiles_for
 from pyvm.reference.samples import opcode_sample, precompile_sample
-from pyvm.reference.source import stepper_rule, with_helpers
+from pyvm.reference.source import stepper_rules, with_helpers
 
 # "From Berlin, it costs more."
 _DATED = re.compile(r"[Ff]rom ([A-Z][\w ]*), (.*)")
@@ -38,7 +38,7 @@ def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
         "failures": _failures(opcode, fork),
         "since": FORKS[opcode.since].title,
         "example": example.replace(opcode.name, name),
-        "python": with_helpers(opcode.body) if opcode.body else stepper_rule(opcode.kind),
+        "python": with_helpers(opcode.body) if opcode.body else stepper_rules()[opcode.kind],
     }
 
 

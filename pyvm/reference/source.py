@@ -1,6 +1,6 @@
 """The Python behind an entry, cut from its file. The browser's library has no `inspect`."""
 
-import re
+import ast
 from collections.abc import Callable, Iterator
 from functools import cache
 from types import CodeType, FunctionType
@@ -11,13 +11,6 @@ from pyvm import stepper
 # A function is shown with the helpers that it calls from these modules.
 _RULES = ("pyvm.opcodes.", "pyvm.precompiles.", "pyvm.gas", "pyvm.messages")
 _PLUMBING = "pyvm.precompiles.record"
-_BRANCH = re.compile(r"^( +)(?:el)?if (kind == .*):\n((?:\1 .*\n)+)", re.MULTILINE)
-
-
-@cache
-def _lines(path: str) -> list[str]:
-    with open(path, encoding="utf-8") as file:
-        return file.read().splitlines()
 
 
 @cache
@@ -28,24 +21,38 @@ def with_helpers(function: Callable[..., Any]) -> str:
             helper = each.__globals__.get(name)
             if isinstance(helper, FunctionType) and helper not in shown and _is_rule(helper):
                 shown.append(helper)
-    return "\n\n\n".join(map(definition, shown)) + "\n"
+    return "\n\n".join(_definitions(each.__globals__["__file__"])[each.__name__] for each in shown)
 
 
-def stepper_rule(kind: int) -> str:
-    """Stack shuffles and jumps have no function, only a branch in the stepper's loop."""
-    text = "\n".join(_lines(stepper.__file__))
-    for branch in _BRANCH.finditer(text):
-        if kind in (getattr(stepper, name) for name in re.findall("[A-Z]+", branch[2])):
-            lines = [line.removeprefix(branch[1]) for line in branch[3].splitlines()]
-            return "\n".join(["# From the loop in stepper.py.", f"if {branch[2]}:", *lines, ""])
-    raise LookupError(f"the stepper has no branch for kind {kind}")
+@cache
+def stepper_rules() -> dict[int, str]:
+    """Stack shuffles and jumps have no function, only a branch in the stepper's loop. By kind."""
+    lines, tree = _read(stepper.__file__)
+    rules: dict[int, str] = {}
+    for branch in ast.walk(tree):
+        if isinstance(branch, ast.If) and (test := ast.unparse(branch.test)).startswith("kind == "):
+            body = lines[branch.lineno : branch.body[-1].end_lineno]
+            text = "".join(line[branch.col_offset :] for line in body)
+            for name in filter(str.isupper, test.split()):
+                rules[getattr(stepper, name)] = f"# From the stepper's loop.\nif {test}:\n{text}"
+    return rules
 
 
-def definition(function: Callable[..., Any]) -> str:
-    """From `def` to the next statement of the module, without decorators."""
-    code = function.__code__
-    rest = "\n".join(_lines(function.__globals__["__file__"])[code.co_firstlineno - 1 :])
-    return re.split(r"\n+(?=[^\s)])", rest[rest.index(f"def {code.co_name}(") :])[0]
+@cache
+def _definitions(path: str) -> dict[str, str]:
+    """A module's functions, without their decorators."""
+    lines, tree = _read(path)
+    return {
+        node.name: "".join(lines[node.lineno - 1 : node.end_lineno])
+        for node in tree.body
+        if isinstance(node, ast.FunctionDef)
+    }
+
+
+def _read(path: str) -> tuple[list[str], ast.Module]:
+    with open(path, encoding="utf-8") as file:
+        lines = file.readlines()
+    return lines, ast.parse("".join(lines))
 
 
 def _is_rule(function: FunctionType) -> bool:
