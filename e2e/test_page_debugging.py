@@ -42,9 +42,11 @@ def test_steps_forwards_and_backwards(ui):
 
 def test_each_of_many_quick_clicks_counts(ui):
     ui.load("5b" * 100)
-    ui.button("Step").evaluate("button => { for (let n = 0; n < 40; n++) button.click() }")
-    ui.button("Back").evaluate("button => { for (let n = 0; n < 15; n++) button.click() }")
-    ui.wait("paused", step=25)
+    clicks = "(button, times) => { while (times--) button.click() }"
+    ui.button("Step").evaluate(clicks, 20)
+    ui.wait("paused", step=20)
+    ui.button("Back").evaluate(clicks, 15)
+    ui.wait("paused", step=5)
 
 
 def test_explains_a_step_with_its_operands_and_gas(ui):

@@ -125,9 +125,10 @@ def test_opens_a_pasted_link(ui):
     expect(ui.code).to_have_text("6003600201")
 
 
-def test_refuses_a_file_past_the_limit(ui):
-    file = {"name": "huge.hex", "mimeType": "text/plain", "buffer": b"0" * (16 * 2**20 + 2)}
-    ui.page.locator("input[type=file]").set_input_files(file)
+def test_refuses_a_file_past_the_limit(ui, tmp_path):
+    huge = tmp_path / "huge.hex"
+    huge.write_bytes(b"0" * (16 * 2**20 + 2))
+    ui.page.locator("input[type=file]").set_input_files(huge)
     expect(ui.alert).to_contain_text("16 MiB")
     ui.press("Dismiss")
 

@@ -22,7 +22,7 @@ const IN_SETUP = /^(title|fork|block|accounts|program\.address|calls\.\d+\.(gas|
 export function Understood() {
   const { description, notes = [], contracts = [] } = understanding.value ?? {};
   const bytecode = language.value === "evm";
-  const inInput = new RegExp(`^calls\\.${selectedCall.value}\\.(data|value)$`);
+  const inInput = new RegExp(`^calls\\.${selectedCall.value}\\.(data|value|form)`);
   const mistakes = problems.value.filter(({ path }) => !inInput.test(path));
   const unreadable = problems.value.some(({ path }) => !path || path.startsWith("program"));
   return (

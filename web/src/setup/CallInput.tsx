@@ -1,8 +1,9 @@
 import { ether } from "../panels/format";
 import { Panel } from "../panels/Panel";
 import { editCall } from "../store/edits";
-import { draft, flush, run, selectedCall, understanding } from "../store/store";
+import { draft, run, selectedCall } from "../store/store";
 import { DraftField } from "./Field";
+import { Selectors } from "./Selectors";
 
 /** What is sent with the selected call. */
 export function CallInput() {
@@ -27,29 +28,5 @@ export function CallInput() {
         {!deploying && <Selectors calldata={call?.data ?? ""} />}
       </div>
     </Panel>
-  );
-}
-
-function Selectors({ calldata }: { calldata: string }) {
-  const selectors = understanding.value?.selectors ?? [];
-  if (selectors.length === 0) return null;
-  return (
-    <fieldset class="selectors">
-      <legend>Functions in this code: pick one, then add its arguments</legend>
-      {selectors.map(({ selector }) => (
-        <button
-          key={selector}
-          type="button"
-          class="chip mono"
-          aria-pressed={calldata.startsWith(selector)}
-          onClick={() => {
-            editCall({ data: selector });
-            flush();
-          }}
-        >
-          {selector}
-        </button>
-      ))}
-    </fieldset>
   );
 }

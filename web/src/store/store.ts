@@ -46,7 +46,7 @@ type Compile = (draft: Draft) => Promise<Compiled>;
 
 let compile: Compile = async (draft) => ({ draft, problems: [], warnings: [] });
 
-/** Every Solidity or Yul draft goes through `compiler` before it is loaded. */
+/** Every draft goes through `compiler` before it is loaded. */
 export function setCompiler(compiler: Compile): void {
   compile = compiler;
 }
@@ -119,9 +119,6 @@ async function read(typed: Draft, mine: number): Promise<void> {
 }
 
 async function prepare(typed: Draft): Promise<Compiled> {
-  if ((typed.program?.language ?? "evm") === "evm") {
-    return { draft: typed, problems: [], warnings: [] };
-  }
   try {
     return await compile(typed);
   } catch (error) {
