@@ -1,13 +1,17 @@
 """Recognising creation code: it copies a later part of itself to memory, and returns that."""
 
 from pyvm.assembly.decoding import ENDS_FLOW, decode, name_of, sketch
+from pyvm.assembly.names import BYTE_OF
 
 # Above the largest creation code that mainnet accepts.
 _SEARCHED_BYTES = 1 << 16
+_CODECOPY = BYTE_OF["CODECOPY"]
 
 
 def runtime_range(code: bytes) -> tuple[int, int] | None:
     """Where the code that a constructor would deploy starts and ends; None for other code."""
+    if _CODECOPY not in code:
+        return None
     stack: list[object] = []
     copies: dict[object, tuple[int, int]] = {}  # by their place in memory
     for pc, raw in decode(code, 0, min(len(code), _SEARCHED_BYTES)):

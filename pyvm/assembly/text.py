@@ -12,7 +12,11 @@ from pyvm import limits
 from pyvm.errors import InputError, LimitError
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-COMMENT = re.compile(r"(?://|[;#])[^\r\n\x85\u2028\u2029]*|/\*.*?(?P<closed>\*/|\Z)", re.DOTALL)
+_LINE_COMMENT = r"(?://|[;#])[^\r\n]*+"
+# A run of comment lines is taken at once, which saves time where there are millions.
+COMMENT = re.compile(
+    rf"{_LINE_COMMENT}(?:\s++{_LINE_COMMENT}){{0,100}}|/\*.*?(?P<closed>\*/|\Z)", re.DOTALL
+)
 
 
 class Lines:
@@ -51,6 +55,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def holds(text: str, *marks: str) -> bool:
+    """A hundred times as fast as a pattern, so worth asking before one."""
+    return any(mark in text for mark in marks)
+
+
 def spaces(found: re.Match[str]) -> str:
     return " " * (found.end() - found.start())
 
@@ -66,7 +75,7 @@ def without_comments(text: str) -> str:
             raise TextError("this comment is never closed with */", comment.start())
         return spaces(comment)
 
-    return COMMENT.sub(blank, text)
+    return COMMENT.sub(blank, text) if holds(text, "/", ";", "#") else text
 
 
 def check_code_size(size: int) -> None:

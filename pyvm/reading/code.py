@@ -32,7 +32,7 @@ _LANGUAGES = {
     "Yul source; choose Yul in the playground, or paste solc's output": r'^object "| := ',
     "a link, where code was expected": r"\A\s{0,40}https?://",
 }
-_STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]{1,64}(?:[0-9]|\b(?!\())|[^A-Za-z]|\Z)")
+_STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]++(?:[0-9]|\b(?!\())|[^A-Za-z]|\Z)")
 
 
 def read_code(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyvm import limits
 from pyvm.assembly.names import BYTE_OF
-from pyvm.assembly.text import COMMENT, TextError, only, shown, spaces, without_comments
+from pyvm.assembly.text import COMMENT, TextError, holds, only, shown, spaces, without_comments
 from pyvm.errors import LimitError
 
 # Stands in for a character that takes no room, and so may fall in the middle of a byte.
@@ -82,7 +82,7 @@ def plain(text: str) -> str:
 
 def unframed(text: str, notes: list[str]) -> str:
     """Without a Markdown fence, marks of quotation, and the commands that printed it."""
-    fences = _FENCE.finditer(text) if "```" in text or "~~~" in text else iter(())
+    fences = _FENCE.finditer(text) if holds(text, "```", "~~~") else iter(())
     if opening := next(fences, None):
         start = opening.end()
         if opening["language"] and not _is_foreign(opening["language"]):
@@ -96,7 +96,7 @@ def unframed(text: str, notes: list[str]) -> str:
         elif text[: opening.start()].strip() or text[after:].strip():
             notes.append("Only the fenced block was read, not the text around it.")
         text = only(text, start, end)
-    return _PROMPT.sub(_blank_prompt, text) if re.search("[$%>#\u276f\u279c]", text) else text
+    return _PROMPT.sub(_blank_prompt, text) if holds(text, *"$%>@\u276f\u279c") else text
 
 
 def _is_foreign(word: str) -> bool:
@@ -124,7 +124,7 @@ def uncommented(text: str) -> str:
     if ";" in text:
         _refuse_semicolon_separators(text)
     text = without_comments(text)
-    if ellipsis := _ELLIPSIS.search(text):
+    if holds(text, "..", "…", "⋯") and (ellipsis := _ELLIPSIS.search(text)):
         cause = "the code was copied with an ellipsis in it, so part of it is missing"
         raise TextError(cause, ellipsis.start())
     return text
@@ -133,7 +133,7 @@ def uncommented(text: str) -> str:
 def _refuse_semicolon_separators(text: str) -> None:
     """In `PUSH1 1; PUSH1 2; ADD` the writer meant no comment."""
     for comment in COMMENT.finditer(text):
-        start, rest = comment.start(), comment[0].rstrip("; \t")
+        start, rest = comment.start(), comment[0].partition("\n")[0].rstrip("; \t\r")
         attached = text[start - 1 : start].isalnum()
         if rest.startswith(";") and (attached or rest.lstrip(";").count(";")):
             before = text[max(0, start - 80) : start].rpartition("\n")[2]

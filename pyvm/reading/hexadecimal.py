@@ -24,6 +24,7 @@ _LIST_OF_HEX = re.compile(r"(?<![^\s,])0[0-9]")
 _SHORT_ITEM = re.compile(r"(?<![^\s,])(?:[0-9]|[0-9]{3})(?![^\s,])")
 _WRAP = re.compile(rf" ?[\r\n]|{INVISIBLE}|\Z")
 _LONG_WORD = 16
+_LONGEST_BYTE = len("0x60_u8,")
 
 _LITERAL = re.compile(r"""\s*+(?:(?:HexBytes|bytes|bytearray)\()?(?P<bytes>b)?(?P<quote>["'])?""")
 _BAD_ESCAPE = re.compile(r"""\\(?!x[0-9a-fA-F]{2}|[0-3][0-7]{2}|0(?![0-7])|[abfnrtv'"])|[^ -~]""")
@@ -37,6 +38,7 @@ class Written(NamedTuple):
 
 def read_hex(unwrapped: Unwrapped, check_size: SizeCheck) -> Written:
     text = unwrapped.text
+    check_size(_length(text) // _LONGEST_BYTE)
     if _is_byte_list(unwrapped):
         return _byte_list(text, check_size)
     separator = _SEPARATOR.search(text)
@@ -46,7 +48,7 @@ def read_hex(unwrapped: Unwrapped, check_size: SizeCheck) -> Written:
     if bad := _NOT_HEX.search(digits):
         raise TextError(_not_a_digit(digits, bad.start()), bad.start())
     digits = digits.replace(",", " ")
-    count = len(digits) - sum(map(digits.count, " \t\r\n\v\f"))
+    count = _length(digits)
     check_size(count // 2)
     try:
         data = bytes.fromhex(digits)
@@ -54,6 +56,10 @@ def read_hex(unwrapped: Unwrapped, check_size: SizeCheck) -> Written:
         _check_split_bytes(text, count)
         data = bytes.fromhex(re.sub(r"\s+", "", digits))
     return Written(data, "Hex", Digits(digits))
+
+
+def _length(text: str) -> int:
+    return len(text) - sum(map(text.count, " \t\r\n\v\f"))
 
 
 def _not_a_digit(text: str, offset: int) -> str:

@@ -19,10 +19,11 @@ from pyvm.scenario.model import Artifact, Program, Scenario, SourceFile
 from pyvm.scenario.writing import Json
 from pyvm.words import Address
 
-_FRAGMENT = r"#?(?:[\w-]{1,40}=[^&\s]*+&(?:amp;)?){0,20}(?:code|s)=(?!\s|[\"'\[]|(?:hex|b)[\"'])"
-_ADDRESS = (
-    r"(?:https?|file)://|(?:www\.)?evm\.codes/|[\w./:-]{1,200}+(?:\?[^#\s]*+)?(?=" + _FRAGMENT + ")"
+_FRAGMENT = (
+    r"#?(?:[\w-]{1,40}=[^&\s]*+&(?:amp;)?){0,20}"
+    r"""(?:s=(?![A-Za-z])|code=(?!\s|["'\[]|(?:hex|b)["']))"""  # but not code="…" in a program
 )
+_ADDRESS = rf"(?:https?|file)://|(?:www\.)?evm\.codes/|[\w./:-]{{1,200}}+(?:\?[^#\s]*+)?{_FRAGMENT}"
 _LINK = re.compile(rf"\s*+(?P<opening>[<\"'`(]|\[[^\]\n]{{0,200}}\]\()?(?={_ADDRESS}|{_FRAGMENT})")
 _IFRAME = re.compile(r"""\s*+<iframe\s[^>]{0,2000}?\bsrc=["'](?P<link>[^"']*+)""")
 _SCENARIO_KEY = re.compile(r'"(?:program|calls|accounts)"\s*+:|"version"\s*+:\s*+[0-9]')
@@ -80,7 +81,7 @@ def _parameters(text: str) -> dict[str, str]:
     pairs = [
         pair.partition("=") for pair in text.replace("&amp;", "&").split("&", _MOST_PARAMETERS)
     ]
-    return {name: _unquoted(value) for name, _, value in pairs}
+    return {name: _unquoted(value) for name, equals, value in pairs if equals}
 
 
 def _unquoted(value: str) -> str:

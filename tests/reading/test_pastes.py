@@ -166,6 +166,7 @@ def test_form(text):
         ("[96, 42]", "602a"),
         ("00 60 03", "006003"),
         ("00", "00"),
+        ("ff" * 40, "ff" * 40),
         ("b'#;//\\'\\\\'", "233b2f2f275c"),
         ("SHA3 DIFFICULTY PREVRANDAO SUICIDE", "204444ff"),
         ("PUSH1 0x1 0xC 0x21 STOP", "60010c2100"),
