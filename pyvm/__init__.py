@@ -4,10 +4,11 @@ The names in `__all__` are the whole public interface, and keep working from rel
 Every module in the package is private, and may change in any release.
 """
 
-from pyvm.assembly import Instruction, disassemble
+from pyvm import assembly
+from pyvm.assembly import Instruction
 from pyvm.debugger import Debugger, run
 from pyvm.errors import InputError
-from pyvm.forks import DEFAULT_FORK, fork_named
+from pyvm.forks import DEFAULT_FORK
 from pyvm.reading import read_code
 from pyvm.results import Result, Step
 
@@ -25,4 +26,9 @@ __all__ = [
 
 def assemble(text: str, *, fork: str = DEFAULT_FORK) -> bytes:
     """The bytes of mnemonics, or of code in any other pasted form."""
-    return read_code(text, fork=fork_named(fork)).code
+    return read_code(text, fork=fork).code
+
+
+def disassemble(code: bytes | str, *, fork: str = DEFAULT_FORK) -> list[Instruction]:
+    """The instructions of bytes, or of code in any pasted form."""
+    return assembly.disassemble(read_code(code, fork=fork).code, fork=fork)

@@ -5,7 +5,7 @@ from functools import cached_property
 from pyvm.forks import Fork
 from pyvm.opcodes import OPCODES, Opcode, opcodes_for
 from pyvm.opcodes.record import JUMPDEST
-from pyvm.words import Word, padded
+from pyvm.words import Word
 
 
 class Bytecode:
@@ -18,9 +18,9 @@ class Bytecode:
         """None past the end, and for a byte that is no opcode in this fork."""
         return self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
 
-    def operand_at(self, pc: int, opcode: Opcode) -> Word:
+    def operand_at(self, pc: int, size: int) -> Word:
         """An operand that the end of the code cuts short goes on with zeros."""
-        return int.from_bytes(padded(self.raw, pc + 1, opcode.immediate))
+        return int.from_bytes(self.raw[pc + 1 : pc + 1 + size].ljust(size, b"\0"))
 
     def name_at(self, pc: int) -> str:
         if pc >= len(self.raw):
@@ -41,3 +41,8 @@ class Bytecode:
                 pc += opcode.immediate
             pc += 1
         return frozenset(found)
+
+
+def at_pc(pc: int) -> str:
+    """Listings count in hex, and traces in decimal."""
+    return f"at pc {pc}" if pc < 10 else f"at pc {pc} ({pc:#x})"

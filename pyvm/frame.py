@@ -54,10 +54,6 @@ class Outcome:
         return self.reason is None
 
 
-def memory_cost(words: int) -> int:
-    return 3 * words + words * words // 512
-
-
 @dataclass(slots=True, eq=False)
 class Frame:
     message: Message
@@ -66,10 +62,11 @@ class Frame:
     gas: int
     stack: list[Word]
     memory: bytearray
-    memory_limit: int  # what the frames below have left of the product's limit
+    word_limit: int  # what the frames below have left of the product's limit on memory
     start: int  # the machine's position when the frame began
     journal_mark: int = 0  # a failure undoes the journal to here
     pc: int = 0
+    memory_cost: int = 0  # paid so far: 3 for each word, and a 512th of their square
     last_word: int = -32  # the highest offset at which a whole word fits in memory
     return_data: bytes = b""
     outcome: Outcome | None = None
@@ -90,28 +87,20 @@ class Frame:
         if self.message.static:
             raise StaticViolation("may not change the state inside a STATICCALL")
 
-    def pay_for_memory(self, end: int) -> None:
-        if end > len(self.memory):
-            paid = memory_cost(len(self.memory) >> 5)
-            self.charge(memory_cost((end + 31) >> 5) - paid, "memory growth")
-
-    def grow_memory(self, end: int) -> None:
-        """Grow in whole words. Pay first: that is what keeps memory small."""
-        if end > len(self.memory):
-            size = (end + 31) & ~31
-            if size > self.memory_limit:
+    def expand(self, offset: int, size: int) -> None:
+        """Make room for a range, in whole words. An empty range needs none, wherever it is."""
+        memory = self.memory
+        if size and offset + size > len(memory):
+            words = (offset + size + 31) >> 5
+            cost = 3 * words + (words * words >> 9)
+            self.charge(cost - self.memory_cost, "memory growth")  # first: this keeps memory small
+            if words > self.word_limit:
                 raise LimitError(
                     f"the run needs more than pyvm's limit of "
                     f"{limits.MEMORY_BYTES // limits.MIB} MiB of EVM memory"
                 )
-            self.memory += bytes(size - len(self.memory))
-            self.last_word = size - 32
-
-    def expand(self, offset: int, size: int) -> None:
-        """Make room for a range. An empty one needs none, wherever it is."""
-        if size and offset + size > len(self.memory):
-            self.pay_for_memory(offset + size)
-            self.grow_memory(offset + size)
+            memory += b"\0" * (32 * words - len(memory))
+            self.memory_cost, self.last_word = cost, 32 * words - 32
 
     def read(self, offset: int, size: int) -> bytes:
         self.expand(offset, size)

@@ -30,23 +30,14 @@ def charge_account_access(frame: Frame, address: Address) -> None:
             frame.charge(WARM_ACCESS, "warm account")
 
 
-def charge_slot_read(frame: Frame, slot: Slot) -> None:
-    cold = frame.state.add(frame.state.seen_slots, slot)
-    if frame.env.fork.access_lists:
-        if cold:
-            frame.charge(COLD_SLOT, "cold slot")
-        else:
-            frame.charge(WARM_ACCESS, "warm slot")
-
-
 def charge_slot_write(frame: Frame, slot: Slot, new: Word) -> None:
     fork, state = frame.env.fork, frame.state
     if fork.sstore_sentry and frame.gas <= CALL_STIPEND:  # EIP-2200: a stipend must not write
         raise OutOfGas(f"runs out of gas: it needs more than 2,300 left, has {frame.gas:,}")
-    if state.add(state.seen_slots, slot) and fork.access_lists:
+    if state.warm_up(slot) and fork.access_lists:
         frame.charge(COLD_SLOT, "cold slot")
 
-    current = state.value(slot)
+    current = state.storage[slot]
     # Without net metering, each write is priced as if it were the transaction's first.
     original = state.original_value(slot) if fork.net_metering else current
     if fork.net_metering and new == current:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from pyvm import limits
-from pyvm.bytecode import Bytecode
+from pyvm.bytecode import Bytecode, at_pc
 from pyvm.environment import Environment
 from pyvm.errors import CreationFailure, Failure, LimitError
 from pyvm.frame import Frame, Halt, Message, Outcome
@@ -102,7 +102,7 @@ class Machine:
             self._halt(frame, request)
         elif request is not None:
             self.position += 1  # the instruction that fails is a step too
-            error = f"{code.name_at(frame.pc)} {request} (at pc {frame.pc})"
+            error = f"{code.name_at(frame.pc)} {request}, {at_pc(frame.pc)}"
             frame.outcome = Outcome(0, reason=request.reason, error=error, faulted=True)
         self._leave_ended_frames()
 
@@ -114,7 +114,7 @@ class Machine:
     def _enter(self, message: Message) -> None:
         state = self.state
         parent = self.frames[-1] if self.frames else None
-        room = parent.memory_limit - len(parent.memory) if parent else limits.MEMORY_BYTES
+        room = parent.word_limit - len(parent.memory) // 32 if parent else limits.MEMORY_BYTES // 32
         frame = Frame(message, state, self.env, message.gas, [], bytearray(), room, self.position)
         frame.outcome = self._refusal(message)
         if frame.outcome is None and message.creates:
@@ -162,7 +162,7 @@ class Machine:
 
     def _halt(self, frame: Frame, halt: Halt) -> None:
         if halt.reverted:
-            error = f"REVERT undoes the call (at pc {frame.pc})"
+            error = f"REVERT undoes the call {at_pc(frame.pc)}"
             frame.outcome = Outcome(frame.gas, halt.output, "revert", error)
         elif frame.message.creates:
             frame.outcome = self._deposit(frame, halt.output)

@@ -22,8 +22,8 @@ def call_message(
     """What the four calls share. They differ in whose account runs the code, and for whom."""
     state, own = frame.state, frame.message
     target &= ADDRESS_MASK
-    end = max(_end_of(input_), _end_of(output))
-    frame.pay_for_memory(end)
+    if kind == "CALL" and value:
+        frame.require_writable()
     charge_account_access(frame, target)
     delegate = state.delegate(target) if frame.env.fork.delegation else None
     if delegate is not None:
@@ -32,10 +32,8 @@ def call_message(
         frame.charge(CALL_VALUE, "sending value")
     if kind == "CALL" and is_new_account(frame, target, value):
         frame.charge(NEW_ACCOUNT, "new account")
+    frame.expand(0, max(_end_of(input_), _end_of(output)))
     gas = forward(frame, gas)
-    if kind == "CALL" and value:
-        frame.require_writable()
-    frame.grow_memory(end)
 
     code_address = target if delegate is None else delegate
     return Message(
@@ -60,13 +58,11 @@ def create_message(frame: Frame, value: int, code: Range, salt: Word | None) -> 
     frame.charge(fork.initcode_word_gas * word_count(size), "words of creation code")
     if salt is not None:
         frame.charge(6 * word_count(size), "words hashed")
-    frame.pay_for_memory(_end_of(code))
     if fork.max_initcode_size is not None and size > fork.max_initcode_size:
         raise CreationFailure(
             f"has {size:,} bytes of creation code; the most is {fork.max_initcode_size:,}"
         )
     frame.require_writable()
-    frame.grow_memory(_end_of(code))
 
     initcode = frame.read(*code)
     if salt is None:

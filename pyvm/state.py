@@ -42,14 +42,13 @@ class State:
         self.balances: dict[Address, int] = self._table()
         self.nonces: dict[Address, int] = self._table()
         self.codes: dict[Address, bytes] = self._table()
-        self.storage: dict[Slot, Word] = self._table()
+        self.storage: dict[Slot, Word] = self._table()  # every slot in use: the warm ones
         self.transient: dict[Slot, Word] = self._table()
         self.logs: dict[int, Log] = self._table()
         self.totals: dict[str, int] = self._table()
 
         # Sets, kept as tables so that the same journal undoes them.
         self.warm_addresses: dict[Address, bool] = self._table()
-        self.seen_slots: dict[Slot, bool] = self._table()  # from Berlin, the warm ones
         self.touched: dict[Address, bool] = self._table()
         self.created: dict[Address, bool] = self._table()
         self.destroyed: dict[Address, bool] = self._table()
@@ -146,11 +145,18 @@ class State:
     # Storage, refunds and logs
 
     def original_value(self, slot: Slot) -> Word:
-        return self.world.get(slot[0], _NO_ACCOUNT).storage.get(slot[1], 0)
+        return self.original(slot[0]).storage.get(slot[1], 0)
 
     def value(self, slot: Slot) -> Word:
         value = self.storage.get(slot)
         return self.original_value(slot) if value is None else value
+
+    def warm_up(self, slot: Slot) -> bool:
+        """Bring a slot into `storage`, and say whether it was cold."""
+        if slot in self.storage:
+            return False
+        self.write(self.storage, slot, self.original_value(slot))
+        return True
 
     @property
     def refund(self) -> int:

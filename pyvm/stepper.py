@@ -1,8 +1,9 @@
-"""The plain engine: one instruction at a time. It runs cold code, and single steps."""
+"""The plain engine. It runs cold code, and single steps."""
+
+# ruff: noqa: SIM109  (two comparisons are faster than a tuple)
 
 from collections import defaultdict
-from functools import cache
-from typing import Any
+from operator import length_hint
 
 from pyvm.bytecode import Bytecode
 from pyvm.errors import (
@@ -14,20 +15,17 @@ from pyvm.errors import (
     StackOverflow,
     StackUnderflow,
 )
-from pyvm.forks import FORKS, Fork
+from pyvm.forks import FORKS
 from pyvm.frame import STACK_LIMIT, Frame, Halt, Message
-from pyvm.opcodes import OPCODES, Opcode, opcodes_for
+from pyvm.opcodes import OPCODES
 from pyvm.opcodes.record import DUP, FRAME, JUMP, JUMPDEST, JUMPI, PC, POP, PURE, PUSH, SWAP
+from pyvm.stretches import Stretch, decode
 
 # What an engine stops for and hands to the machine. None: it has only paused.
 Request = Message | Halt | Failure | LimitError | None
 
-# Kind, price, the fewest and the most stack items that it can start with, body or operand, size.
-Decoded = tuple[int, int, int, int, Any, int]
-
-# No stack fits this, so the one check in the loop also catches the end of the code, a breakpoint
-# and a byte that is no opcode.
-_CANNOT_RUN: Decoded = (-1, 0, 1, 0, None, 1)
+_LONGEST_STRETCH = 64
+_MOST_STRETCHES = 20_000
 
 
 class Stepper:
@@ -38,79 +36,105 @@ class Stepper:
         self.stops = stops
         self.arrivals: dict[int, int] = defaultdict(int)  # at the pc where a jump led
         self.branches: dict[int, int] = defaultdict(int)  # by a JUMPI's pc; by ~pc if taken
-        self._by_byte = _decode_all(code.fork)
-        self._decoded: list[Decoded | None] = [None] * (len(code.raw) + 33)
+        self._stretches: dict[int, Stretch] = {}
+        self._singles: dict[int, Stretch] = {}  # of one instruction each
 
     def run(self, frame: Frame, steps: int, hot: float) -> tuple[int, Request]:
         """Take up to `steps` steps, or until a jump arrives somewhere for the `hot`-th time.
 
         Returns the number that succeeded. A failure leaves the pc and the stack as they were.
         """
-        stack, decoded, arrivals = frame.stack, self._decoded, self.arrivals
-        pc, gas = frame.pc, frame.gas  # locals are faster; the frame gets them back when it matters
-        done = 0
-        try:
-            for done in range(steps):
-                kind, price, fewest, most, operand, size = decoded[pc] or self._decode(pc)
-                if price > gas or not fewest <= len(stack) <= most:
-                    return done, self._obstacle(pc, gas, len(stack))
-                gas -= price
+        stack, pc, left = frame.stack, frame.pc, steps
+        known = self._singles if steps == 1 else self._stretches
+        while left:
+            count, price, fewest, most, plain, last, last_pc = known.get(pc) or self._decode(
+                pc, known
+            )
+            if not 0 < count <= left or price > frame.gas or not fewest <= len(stack) <= most:
+                if known is self._singles:
+                    frame.pc = pc
+                    return steps - left, self._obstacle(pc, frame.gas, len(stack))
+                known = self._singles  # the run ends within this stretch: find out where
+                continue
 
-                if kind == PUSH:
-                    stack.append(operand)
-                elif kind == DUP:
-                    stack.append(stack[-fewest])
-                elif kind == PURE:
-                    if fewest == 2:
-                        stack[-1] = operand(stack.pop(), stack[-1])
-                    elif fewest == 1:
-                        stack[-1] = operand(stack[-1])
+            frame.gas -= price
+            upcoming = iter(plain)
+            try:
+                for kind, operand, inputs in upcoming:
+                    if kind == PUSH:
+                        stack.append(operand)
+                    elif kind == DUP:
+                        stack.append(stack[-inputs])
+                    elif kind == PURE:
+                        if inputs == 2:
+                            stack[-1] = operand(stack.pop(), stack[-1])
+                        elif inputs == 1:
+                            stack[-1] = operand(stack[-1])
+                        else:
+                            stack[-1] = operand(stack.pop(), stack.pop(), stack[-1])
+                    elif kind == SWAP:
+                        stack[-1], stack[-inputs] = stack[-inputs], stack[-1]
+                    elif kind == POP:
+                        stack.pop()
+                    elif kind == JUMPDEST:
+                        pass  # it matters only to a jump
+                    elif kind == PC:
+                        stack.append(operand)  # the pc, noted while decoding
+                    elif inputs == 1:
+                        stack[-1] = operand(frame, stack[-1])
+                    elif inputs == 0:
+                        stack.append(operand(frame))
                     else:
-                        stack[-fewest:] = [operand(*stack[: -fewest - 1 : -1])]
-                elif kind == SWAP:
-                    stack[-1], stack[-fewest] = stack[-fewest], stack[-1]
-                elif kind == POP:
-                    stack.pop()
-                elif kind == JUMPDEST:
-                    pass
-                elif kind == JUMP or kind == JUMPI:  # noqa: SIM109  (faster than a tuple)
-                    taken = kind == JUMP or stack[-2] != 0
-                    if taken and stack[-1] not in self.code.jumpdests:
-                        return done, self._bad_jump(stack[-1])
-                    self.branches[~pc if taken else pc] += 1
-                    pc = stack[-1] if taken else pc + 1
-                    del stack[-fewest:]
-                    if arrivals[pc] >= hot:
-                        return done + 1, None
-                    arrivals[pc] += 1
-                    continue
-                elif kind == PC:
-                    stack.append(pc)
-                else:
-                    frame.gas = gas
-                    result = operand(frame, *stack[: -fewest - 1 : -1])
-                    gas = frame.gas
-                    del stack[len(stack) - fewest :]
-                    if kind != FRAME:
-                        return done + 1, result
-                    if result is not None:
-                        stack.append(result)
-                pc += size
-            return steps, None
-        except (Failure, LimitError) as error:
-            return done, error
-        finally:
-            frame.pc, frame.gas = pc, gas
+                        result = operand(frame, stack[-1], stack[-2])
+                        stack[-2:] = () if result is None else (result,)
+            except (Failure, LimitError) as error:
+                # Gas for the rest of the stretch was already taken, so this may be a false alarm.
+                done = decode(self.code, pc, len(plain) - length_hint(upcoming) - 1, self.stops)
+                frame.gas += price - done.price
+                frame.pc = pc = done.last_pc
+                left -= done.steps
+                if known is self._singles:
+                    return steps - left, error
+                known = self._singles
+                continue
 
-    def _decode(self, pc: int) -> Decoded:
-        opcode = self.code.opcode_at(pc)
-        if opcode is None or pc in self.stops:
-            return _CANNOT_RUN
-        decoded = self._by_byte[opcode.byte]
-        if opcode.kind == PUSH:
-            decoded = (*decoded[:4], self.code.operand_at(pc, opcode), decoded[5])
-        self._decoded[pc] = decoded
-        return decoded
+            left -= count
+            pc = last_pc
+            if last is None:
+                continue
+            kind, operand, inputs = last
+            if kind == JUMP or kind == JUMPI:
+                taken = kind == JUMP or stack[-2] != 0
+                if taken and stack[-1] not in self.code.jumpdests:
+                    frame.pc = pc
+                    return steps - left - 1, self._bad_jump(stack[-1])
+                self.branches[~pc if taken else pc] += 1
+                pc = stack[-1] if taken else pc + 1
+                del stack[-inputs:]
+                if self.arrivals[pc] >= hot:
+                    break
+                self.arrivals[pc] += 1
+            else:
+                frame.pc = pc
+                try:
+                    result = operand(frame, *stack[: -inputs - 1 : -1])
+                except (Failure, LimitError) as error:
+                    return steps - left - 1, error
+                del stack[len(stack) - inputs :]
+                if kind != FRAME:
+                    return steps - left, result
+                if result is not None:
+                    stack.append(result)
+                pc += 1
+        frame.pc = pc
+        return steps - left, None
+
+    def _decode(self, pc: int, known: dict[int, Stretch]) -> Stretch:
+        if len(known) >= _MOST_STRETCHES:
+            known.clear()
+        longest = 1 if known is self._singles else _LONGEST_STRETCH
+        known[pc] = decode(self.code, pc, longest, self.stops)
+        return known[pc]
 
     def _obstacle(self, pc: int, gas: int, height: int) -> Failure | None:
         """Why the instruction at `pc` cannot start."""
@@ -140,13 +164,3 @@ class Stepper:
         else:
             there = "is no JUMPDEST"
         return InvalidJump(f"has an invalid jump destination: {destination:#x} {there}")
-
-
-@cache
-def _decode_all(fork: Fork) -> list[Decoded]:
-    def decode(opcode: Opcode) -> Decoded:
-        inputs = len(opcode.inputs)
-        most = STACK_LIMIT - max(0, opcode.outputs - inputs)
-        return opcode.kind, opcode.price(fork), inputs, most, opcode.body, 1 + opcode.immediate
-
-    return [decode(opcode) if opcode else _CANNOT_RUN for opcode in opcodes_for(fork)]

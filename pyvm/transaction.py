@@ -130,7 +130,7 @@ def begin(
     for address, keys in tx.access_list:
         state.add(state.warm_addresses, address)
         for key in keys:
-            state.add(state.seen_slots, (address, key))
+            state.warm_up((address, key))
     for authorization in tx.authorizations:
         _authorize(state, block, authorization)
 

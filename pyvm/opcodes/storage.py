@@ -1,7 +1,7 @@
 """Storage lasts for ever, transient storage for one transaction. Each account has its own."""
 
 from pyvm.frame import Frame
-from pyvm.gas import charge_slot_read, charge_slot_write
+from pyvm.gas import COLD_SLOT, WARM_ACCESS, charge_slot_write
 from pyvm.opcodes.record import opcode
 from pyvm.words import Word
 
@@ -12,13 +12,20 @@ IN_STATIC_CALL = "It runs inside a STATICCALL."
     0x54,
     gas={"frontier": 50, "tangerine_whistle": 200, "istanbul": 800, "berlin": 0},
     plus="from Berlin, 2,100 for a cold slot or 100 for a warm one",
+    inline=True,
     says="slot {key} holds {result}",
 )
 def sload(frame: Frame, key: Word) -> Word:
     """Read a slot of storage. One that was never written holds zero."""
     slot = (frame.message.address, key)
-    charge_slot_read(frame, slot)
-    return frame.state.value(slot)
+    value = frame.state.storage.get(slot)
+    if value is None:
+        frame.charge(COLD_SLOT if frame.env.fork.access_lists else 0, "cold slot")
+        frame.state.warm_up(slot)
+        return frame.state.storage[slot]
+    if frame.env.fork.access_lists:
+        frame.charge(WARM_ACCESS, "warm slot")
+    return value
 
 
 @opcode(
@@ -37,7 +44,7 @@ def sstore(frame: Frame, key: Word, value: Word) -> None:
     frame.state.write(frame.state.storage, slot, value)
 
 
-@opcode(0x5C, gas=100, since="cancun", says="transient slot {key} holds {result}")
+@opcode(0x5C, gas=100, since="cancun", inline=True, says="transient slot {key} holds {result}")
 def tload(frame: Frame, key: Word) -> Word:
     """Read a slot of transient storage."""
     return frame.state.transient.get((frame.message.address, key), 0)

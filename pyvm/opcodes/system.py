@@ -7,13 +7,13 @@ from pyvm.frame import Frame, Halt, Message
 from pyvm.gas import COLD_ACCOUNT, is_new_account
 from pyvm.messages import call_message, create_message
 from pyvm.opcodes.environment import ACCOUNT_ACCESS
-from pyvm.opcodes.record import Details, opcode
+from pyvm.opcodes.record import opcode
 from pyvm.opcodes.storage import IN_STATIC_CALL
 from pyvm.words import ADDRESS_MASK, Word
 
 CALL_GAS = {"frontier": 40, "tangerine_whistle": 700, "berlin": 0}
 CALLING = f"the gas passed on, and memory growth; {ACCOUNT_ACCESS}"
-CALL_MEMORY: Details = {"reads": ("in_offset", "in_size"), "writes": ("out_offset", "out_size")}
+CALL_INPUT, CALL_OUTPUT = ("in_offset", "in_size"), ("out_offset", "out_size")
 CREATING = "the gas passed on, and memory growth; from Shanghai, 2 for each word of creation code"
 CREATE_FAILS = f"{IN_STATIC_CALL} From Shanghai, the creation code is over 49,152 bytes."
 
@@ -38,7 +38,8 @@ def create(frame: Frame, value: Word, offset: Word, size: Word) -> Message:
     plus=f"{CALLING}; 9,000 to send value; 25,000 if that makes a new account",
     fails="It sends value inside a STATICCALL.",
     says="call {to:address} with {in_size:bytes} and {value:wei}",
-    **CALL_MEMORY,
+    reads=CALL_INPUT,
+    writes=CALL_OUTPUT,
 )
 def call(
     frame: Frame,
@@ -59,7 +60,8 @@ def call(
     gas=CALL_GAS,
     plus=f"{CALLING}; 9,000 to send value",
     says="run the code of {to:address} on this account's storage, with {in_size:bytes}",
-    **CALL_MEMORY,
+    reads=CALL_INPUT,
+    writes=CALL_OUTPUT,
 )
 def callcode(
     frame: Frame,
@@ -95,7 +97,8 @@ def return_(frame: Frame, offset: Word, size: Word) -> Halt:
     since="homestead",
     plus=CALLING,
     says="run the code of {to:address} as if it were this account's, with {in_size:bytes}",
-    **CALL_MEMORY,
+    reads=CALL_INPUT,
+    writes=CALL_OUTPUT,
 )
 def delegatecall(
     frame: Frame,
@@ -133,7 +136,8 @@ def create2(frame: Frame, value: Word, offset: Word, size: Word, salt: Word) -> 
     since="byzantium",
     plus=CALLING,
     says="call {to:address} with {in_size:bytes}, forbidding changes to the state",
-    **CALL_MEMORY,
+    reads=CALL_INPUT,
+    writes=CALL_OUTPUT,
 )
 def staticcall(
     frame: Frame,

@@ -124,7 +124,9 @@ def slot_origin(timeline: Timeline, position: int, slot: Slot, transient: bool) 
     state = timeline.seek(position).state
     table = state.transient if transient else state.storage
     writes = [
-        at for at, (where, key, _) in enumerate(state.journal) if where is table and key == slot
+        index
+        for index, (changed, key, old) in enumerate(state.journal)
+        if changed is table and key == slot and (transient or old is not None)  # None: warming
     ]
     return last_step_where(
         timeline, position if writes else 0, lambda step: step.journal_size <= writes[-1]

@@ -39,6 +39,9 @@ class Runner:
         self._stepper = Stepper(code, stops)
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
+        self._seams: set[int] = (
+            set()
+        )  # where long code was cut into blocks: later ones end there too
         # Blocks overlap. This keeps their sum in proportion to the code.
         self._allowance = 20_000 + 16 * len(code.raw)
 
@@ -84,7 +87,7 @@ class Runner:
         from pyvm.translator.blocks import Block
         from pyvm.translator.tracer import Trace
 
-        trace = Trace(self._stepper, pc)
+        trace = Trace(self._stepper, pc, self._seams)
         self._allowance -= trace.size
         if trace.steps == 0:
             return False
@@ -95,15 +98,16 @@ class Runner:
                 arrivals[landing] = 0
         for cut in trace.cuts:
             arrivals[cut] = arrivals[pc]
+            self._seams.update((pc, cut))
         return True
 
     def _recover(self, frame: Frame, pc: int, error: Exception) -> tuple[int, bool]:
-        block, traceback = self._blocks[pc], error.__traceback__
-        assert block and traceback and traceback.tb_next
+        block = self._blocks[pc]
+        assert block is not None
         block.leaves += 1
         if block.leaves == _LEAVES_BEFORE_RETRANSLATING and self._allowance > 0:
             del self._blocks[pc], self._functions[pc]  # by now the stepper has seen the other way
-        return block.recover(frame, traceback.tb_next)
+        return block.recover(frame, error)
 
 
 class _RunnerCache(dict[tuple[bytes, Fork, frozenset[int]], Runner]):

@@ -1,14 +1,15 @@
 """Compiles a block, and rebuilds the frame when a block gives up half way."""
 
 from collections.abc import Callable, Mapping
-from types import FunctionType, TracebackType
+from types import FunctionType
 from typing import Any
 
 from pyvm.frame import Frame
 from pyvm.translator import Leave
 from pyvm.translator.inlining import NAMESPACE, bind
+from pyvm.translator.paths import Point
 from pyvm.translator.source import Source
-from pyvm.translator.tracer import Point, Trace
+from pyvm.translator.tracer import Trace
 from pyvm.translator.values import OPERATORS, Value
 from pyvm.words import Word
 
@@ -28,12 +29,14 @@ class Block:
         function = FunctionType(module.co_consts[0], NAMESPACE, argdefs=(jumpdests,))
         self.function: BlockFunction = function
 
-    def recover(self, frame: Frame, traceback: TracebackType) -> tuple[int, bool]:
+    def recover(self, frame: Frame, error: Exception) -> tuple[int, bool]:
         """Put the frame where the raising line stood. Doing it here keeps blocks small and fast.
 
         Returns the steps that are left, and whether the instruction has truly failed. If it has
         not, nothing of it has happened, and the stepper can take it.
         """
+        traceback = error.__traceback__ and error.__traceback__.tb_next  # the block's own entry
+        assert traceback is not None
         point, failed = self._points[traceback.tb_lineno]
         variables = traceback.tb_frame.f_locals
         self._rebuild_stack(frame.stack, point, variables)

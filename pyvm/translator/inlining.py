@@ -40,11 +40,14 @@ class Template(NamedTuple):
     text: str
     holes: list[Builder]
 
+    def fill(self, scope: Scope) -> tuple[Value, ...]:
+        return tuple([hole(scope) for hole in self.holes])
+
 
 class Inlined(NamedTuple):
     locals: list[tuple[str, Builder]]
-    effects: list[Template]
-    result: Builder | Template | None
+    room: Template | None  # the `if` with which a memory opcode starts
+    result: Builder | Template
 
 
 class _NotArithmetic(Exception):
@@ -64,20 +67,24 @@ def inlined(opcode: Opcode) -> Inlined | None:
     if not isinstance(opcode.body, FunctionType) or not (opcode.kind == PURE or opcode.inline):
         return None
     reader = _Reader(opcode.body)
-    definitions, effects = [], []
-    result: Builder | Template | None = None
-    for statement in _statements(opcode.body):
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                definitions.append((name, reader.arithmetic(value)))
-            case ast.Return(value=ast.expr() as value):
-                try:
-                    result = reader.arithmetic(value)
-                except _NotArithmetic:
-                    result = reader.template(value)
-            case _:
-                effects.append(reader.template(statement))
-    return Inlined(definitions, effects, result)
+    *before, last = _statements(opcode.body)
+    final = last.value if isinstance(last, ast.Return) and last.value else last
+    definitions, room = [], None
+    try:
+        for statement in before:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                    definitions.append((name, reader.arithmetic(value)))
+                case ast.If() if opcode.reads or opcode.writes:
+                    room = reader.template(statement)
+                case _:
+                    return None
+    except _NotArithmetic:
+        return None
+    try:
+        return Inlined(definitions, room, reader.arithmetic(final))
+    except _NotArithmetic:
+        return Inlined(definitions, room, reader.template(final))
 
 
 def _statements(function: FunctionType) -> list[ast.stmt]:

@@ -8,7 +8,8 @@ the next pc, the steps that are left, and the gas to give back. Only integers co
 from collections.abc import Iterable
 
 from pyvm.frame import STACK_LIMIT
-from pyvm.translator.tracer import Action, Branch, Call, Exit, Line, Point, Repeat, Trace
+from pyvm.translator.paths import Action, Branch, Call, Exit, Line, Point, Repeat
+from pyvm.translator.tracer import Trace
 from pyvm.translator.values import Value, constant
 
 Row = tuple[str, tuple[Value, ...]]  # a line's text, and the values that fill its holes
@@ -102,7 +103,7 @@ class Source:
         for action in actions:
             if isinstance(action, Line):
                 self._emit(indent, action.text, action.holes)
-                self.points[len(self.lines)] = (action.point, False)
+                self._note(action.point, failed=False)
             elif isinstance(action, Exit):
                 self._emit(indent, *self._exits[id(action)])
             elif isinstance(action, Branch):
@@ -124,9 +125,9 @@ class Source:
         held = self._trace.gas - call.after.gas
         text = f"frame.gas += {held}; {call.line.text}; frame.gas -= {held}"
         self._emit(indent, text, call.line.holes)
-        self.points[len(self.lines)] = (call.line.point, True)
+        self._note(call.line.point, failed=True)
         self.lines.append(f"{indent}if frame.gas < 0: raise Leave")
-        self.points[len(self.lines)] = (call.after, False)
+        self._note(call.after, failed=False)
 
     def _write_repeat(self, point: Point, indent: str) -> None:
         changes = {slot: word for slot, word in self._replacements(point) if word is not slot}
@@ -138,6 +139,10 @@ class Source:
             self.lines.append(f"{indent}frame.gas += {self._trace.gas - point.gas}")
         self.lines += [f"{indent}left -= {point.steps}", indent + self._again]
         self._write([self._stop], indent)
+
+    def _note(self, point: Point | None, failed: bool) -> None:
+        if point:
+            self.points[len(self.lines)] = (point, failed)
 
     def _emit(self, indent: str, text: str, holes: tuple[Value, ...]) -> None:
         filled = text.format(*[hole.name or self._spell(hole, indent) for hole in holes])

@@ -18,7 +18,7 @@ def storage_page(
         machine.frames[0].message.address: {}
     }
     given = [(address, key) for address, account in state.world.items() for key in account.storage]
-    for slots, transient in ((given, False), (state.seen_slots, False), (state.transient, True)):
+    for slots, transient in ((given, False), (state.storage, False), (state.transient, True)):
         for slot in slots:
             by_account.setdefault(slot[0], {})[slot, transient] = None
     rows = [row for account in by_account.values() for row in account]
@@ -39,7 +39,7 @@ def storage_page(
             "slot": hex(slot[1]),
             "value": hex(state.transient[slot] if transient else state.value(slot)),
             "original": hex(0 if transient else state.original_value(slot)),
-            "warm": slot in state.seen_slots if has_warmth else None,
+            "warm": slot in state.storage if has_warmth else None,
             "change": change,
             "previous": previous,
             "preimage": {"data": f"0x{hashed[0].hex()}", "offset": hashed[1]} if hashed else None,

@@ -61,7 +61,7 @@ class Listing:
             name = code.name_at(pc) if code.raw[pc] in OPCODES else "INVALID"
             return row | {"name": name, "kind": "invalid"}
         if opcode.immediate:
-            row["operand"] = f"0x{code.operand_at(pc, opcode):0{2 * opcode.immediate}x}"
+            row["operand"] = f"0x{code.operand_at(pc, opcode.immediate):0{2 * opcode.immediate}x}"
         return row | {"name": opcode.name_in(code.fork)}
 
     def _row_starts(self) -> list[int]:

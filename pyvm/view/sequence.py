@@ -1,5 +1,6 @@
 """Runs a scenario's calls one after another, each on the world that the last one left."""
 
+from pyvm.bytecode import at_pc
 from pyvm.environment import World
 from pyvm.errors import LimitError
 from pyvm.machine import Machine
@@ -56,7 +57,7 @@ def result_json(scenario: Scenario, call: Call, machine: Machine) -> Json:
     size = count(len(outcome.output), "byte")
     created = address_hex(frame.message.address) if outcome.success and call.to is None else None
     if outcome.reason == "revert":
-        message = f"Reverted with {size if outcome.output else 'no data'} at pc {frame.pc}"
+        message = f"Reverted with {size if outcome.output else 'no data'} {at_pc(frame.pc)}"
     elif outcome.error:
         message = outcome.error[0].upper() + outcome.error[1:]
     elif created:

@@ -111,9 +111,9 @@ class _Run:
         if restart:
             self._trace, self._traced = trace_text(self._inspection.start()), 0
         lines: list[str] = []
-        more = _work((lines.append(f"{line}\n") for line in self._trace), _SLICE_SECONDS)
+        more = _work(map(lines.append, self._trace), _SLICE_SECONDS)
         self._traced += len(lines)
-        return {"text": "".join(lines), "steps": self._traced, "more": more}
+        return {"text": "".join(f"{line}\n" for line in lines), "steps": self._traced, "more": more}
 
     def _prepare(self) -> Journey:
         sequence, index = self._sequence, self._scenario.moment.call

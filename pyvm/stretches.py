@@ -1,0 +1,64 @@
+"""Cuts code into stretches: runs of instructions whose gas and stack are checked in one go."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from pyvm.bytecode import Bytecode
+from pyvm.forks import Fork
+from pyvm.frame import STACK_LIMIT
+from pyvm.opcodes import Opcode, opcodes_for
+from pyvm.opcodes.record import DUP, JUMPDEST, PC, POP, PURE, PUSH, SWAP
+
+# The kind, the body or the word to push, and the number of inputs.
+Decoded = tuple[int, Any, int]
+
+
+class Stretch(NamedTuple):
+    steps: int
+    price: int
+    fewest: int  # stack items that it can start with
+    most: int
+    plain: list[Decoded]  # these go on to the next instruction, and never look at the gas
+    last: Decoded | None  # one that may not
+    last_pc: int  # without `last`, the pc after the stretch
+
+
+def decode(code: Bytecode, pc: int, longest: int, stops: frozenset[int]) -> Stretch:
+    """It ends before a breakpoint, the end of the code or a byte that is no opcode."""
+    raw, table = code.raw, _table(code.fork)
+    plain: list[Decoded] = []
+    last = None
+    price = height = lowest = highest = 0
+    for _ in range(longest):
+        if pc >= len(raw) or pc in stops or (entry := table[raw[pc]]) is None:
+            break
+        decoded, is_plain, gas, inputs, outputs, immediate = entry
+        price += gas
+        height -= inputs
+        if height < lowest:
+            lowest = height
+        height += outputs
+        if height > highest:
+            highest = height
+        if not is_plain:
+            last = decoded
+            break
+        if immediate:
+            decoded = (PUSH, code.operand_at(pc, immediate), 0)
+        elif decoded[0] == PC:
+            decoded = (PC, pc, 0)
+        plain.append(decoded)
+        pc += 1 + immediate
+    steps = len(plain) + (last is not None)
+    return Stretch(steps, price, -lowest, STACK_LIMIT - highest, plain, last, pc)
+
+
+@cache
+def _table(fork: Fork) -> list[tuple[Decoded, bool, int, int, int, int] | None]:
+    def entry(opcode: Opcode) -> tuple[Decoded, bool, int, int, int, int]:
+        inputs = len(opcode.inputs)
+        is_plain = opcode.inline or opcode.kind in (PUSH, DUP, SWAP, POP, PURE, PC, JUMPDEST)
+        decoded = (opcode.kind, opcode.body or 0, inputs)
+        return decoded, is_plain, opcode.price(fork), inputs, opcode.outputs, opcode.immediate
+
+    return [entry(opcode) if opcode else None for opcode in opcodes_for(fork)]

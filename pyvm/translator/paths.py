@@ -1,0 +1,123 @@
+"""One way through a block: its symbolic stack, and the actions that it takes."""
+
+from typing import NamedTuple
+
+from pyvm.translator.values import Value
+
+# A frame that has made room for an offset has paid for it, and no gas pays for one this large.
+_BEYOND_ANY_MEMORY = 1 << 64
+
+
+class Point(NamedTuple):
+    """The frame just before an instruction, as far as it differs from the block's start."""
+
+    pc: int
+    steps: int
+    gas: int  # static gas only
+    consumed: int  # words of the real stack that `words` replaces
+    words: tuple[Value, ...]
+
+
+class Line(NamedTuple):
+    """Python that has to run here. If it raises, the stepper takes over from `point`."""
+
+    text: str
+    holes: tuple[Value, ...]
+    point: Point | None  # None if it cannot raise
+
+
+class Call(NamedTuple):
+    """A line that has to see the true gas, and cannot be run a second time."""
+
+    line: Line
+    after: Point
+
+
+class Branch(NamedTuple):
+    test: Value
+    body: list["Action"]
+
+
+class Exit(NamedTuple):
+    point: Point
+    destination: Value
+
+
+class Repeat(NamedTuple):
+    point: Point
+
+
+Action = Line | Call | Branch | Exit | Repeat
+
+
+class Path:
+    def __init__(self, pc: int, parent: "Path | None" = None) -> None:
+        self.pc = pc
+        self.steps: int = parent.steps if parent else 0
+        self.gas: int = parent.gas if parent else 0
+        self.consumed: int = parent.consumed if parent else 0
+        self.words: list[Value] = parent.words.copy() if parent else []
+        self.seen: set[object] = parent.seen.copy() if parent else set()
+        self.nesting: int = parent.nesting + 1 if parent else 0
+        self.actions: list[Action] = []
+        # How far past each base there is known to be room, and the action that made it.
+        self._room: dict[tuple[str, Value | None], int] = parent._room.copy() if parent else {}
+        self._last_room: tuple[tuple[str, Value | None], int] | None = None
+        self._narrowed: list[tuple[Value, int, int]] = []
+
+    def point(self) -> Point:
+        return Point(self.pc, self.steps, self.gas, self.consumed, tuple(self.words))
+
+    def act(self, action: Action) -> None:
+        """For anything that could leave the block or see the size of memory."""
+        self.actions.append(action)
+        self._last_room = None
+
+    def make_room(self, text: str, holes: tuple[Value, ...], offset: Value) -> None:
+        """Add the line with which a memory opcode makes room, unless an earlier one will do."""
+        base, distance = _base_and_distance(offset)
+        key = (text, base)
+        if self._room.get(key, -1) >= distance:
+            return
+        self._room[key] = distance
+        if self._last_room and self._last_room[0] == key:
+            # Growing once costs the same gas as growing twice, and nothing between could tell.
+            earlier = self.actions[self._last_room[1]]
+            assert isinstance(earlier, Line)
+            self.actions[self._last_room[1]] = earlier._replace(holes=holes)
+        else:
+            self._last_room = (key, len(self.actions))
+            self.actions.append(Line(text, holes, self.point()))
+        self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+
+    def assume(self, test: Value, holds: bool) -> None:
+        """From here on, the path knows which way a test went."""
+        if test.op == "not":
+            self.assume(test.args[0], not holds)
+        elif test.op == "<":
+            a, b = test.args
+            if holds:
+                self._narrow(a, a.low, b.high - 1)
+                self._narrow(b, a.low + 1, b.high)
+            else:
+                self._narrow(a, b.low, a.high)
+                self._narrow(b, b.low, a.high)
+
+    def forget(self) -> None:
+        """Values are shared with the parent, for which this path's knowledge does not hold."""
+        for value, low, high in reversed(self._narrowed):
+            value.low, value.high = low, high
+
+    def _narrow(self, value: Value, low: int, high: int) -> None:
+        low, high = max(low, value.low), min(high, value.high)
+        if low < high:  # only a constant has a range of one number
+            self._narrowed.append((value, value.low, value.high))
+            value.low, value.high = low, high
+
+
+def _base_and_distance(offset: Value) -> tuple[Value | None, int]:
+    if offset.op == "constant":
+        return None, offset.low
+    if offset.op == "+" and offset.args[1].op == "constant" and offset.args[1].low > 0:
+        return offset.args[0], offset.args[1].low
+    return offset, 0
