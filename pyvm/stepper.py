@@ -47,9 +47,8 @@ class Stepper:
         stack, pc, left = frame.stack, frame.pc, steps
         known = self._singles if steps == 1 else self._stretches
         while left:
-            count, price, fewest, most, plain, last, last_pc = known.get(pc) or self._decode(
-                pc, known
-            )
+            stretch = known.get(pc) or self._decode(pc, known)
+            count, price, fewest, most, plain, last, last_pc = stretch
             if not 0 < count <= left or price > frame.gas or not fewest <= len(stack) <= most:
                 if known is self._singles:
                     frame.pc = pc

@@ -24,6 +24,7 @@ Engine = Literal["auto", "step", "translate"]
 HOT: dict[Engine, float] = {"auto": 24, "step": inf, "translate": 0}
 MOST_STEPS = 400  # in one block, over all of its paths
 _LEAVES_BEFORE_RETRANSLATING = 16
+_WORTH_A_COPY = 40  # steps: a block this short is copied into the ones that lead to it
 _CACHED_BYTES = 2 * limits.CODE_BYTES
 
 
@@ -39,9 +40,7 @@ class Runner:
         self._stepper = Stepper(code, stops)
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
-        self._seams: set[int] = (
-            set()
-        )  # where long code was cut into blocks: later ones end there too
+        self._seams: set[int] = set()  # where longer blocks start, and so later ones end
         # Blocks overlap. This keeps their sum in proportion to the code.
         self._allowance = 20_000 + 16 * len(code.raw)
 
@@ -96,9 +95,10 @@ class Runner:
         for landing in trace.landings:  # covered now, so it has to earn a block of its own
             if landing not in self._blocks:
                 arrivals[landing] = 0
+        if trace.repeats or trace.size > _WORTH_A_COPY:
+            self._seams.add(pc)
         for cut in trace.cuts:
             arrivals[cut] = arrivals[pc]
-            self._seams.update((pc, cut))
         return True
 
     def _recover(self, frame: Frame, pc: int, error: Exception) -> tuple[int, bool]:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from pyvm.opcodes import Opcode
 from pyvm.opcodes.record import PURE
-from pyvm.translator.values import BINARY, ZERO, Value, as_test, choose, constant, subtract
+from pyvm.translator.values import BINARY, NAMED, ZERO, Value, as_test, choose, constant, subtract
 
 # The globals of all generated code: whatever the inlined bodies refer to.
-NAMESPACE: dict[str, Any] = {}
+NAMESPACE: dict[str, Any] = {name: number for number, name in NAMED.items()}
 
 Scope = dict[str, Value]
 Builder = Callable[[Scope], Value]
@@ -148,7 +148,7 @@ class _Reader(ast.NodeTransformer):
             except _NotArithmetic:
                 pass
             else:
-                return ast.Name(f"({{{len(self._holes) - 1}}})")
+                return ast.Name(f"{{{len(self._holes) - 1}}}")
         match node:
             case ast.Name(id=name) if name != "frame":
                 return ast.Name(bind(name, self._globals[name]))

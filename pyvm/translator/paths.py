@@ -58,6 +58,7 @@ class Path:
         self.consumed: int = parent.consumed if parent else 0
         self.words: list[Value] = parent.words.copy() if parent else []
         self.seen: set[object] = parent.seen.copy() if parent else set()
+        self.computed: dict[object, Value] = parent.computed.copy() if parent else {}
         self.nesting: int = parent.nesting + 1 if parent else 0
         self.actions: list[Action] = []
         # How far past each base there is known to be room, and the action that made it.

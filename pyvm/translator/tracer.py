@@ -153,6 +153,11 @@ class Trace:
 
     def _inline(self, path: Path, opcode: Opcode, body: Inlined) -> None:
         words = path.words
+        start = len(words) - len(opcode.inputs)
+        computation = (opcode, *words[start:])
+        if computation in path.computed:
+            words[start:] = [path.computed[computation]]
+            return
         scope = dict(zip(opcode.inputs, reversed(words), strict=False))
         for name, build in body.locals:
             scope[name] = build(scope)
@@ -170,12 +175,11 @@ class Trace:
         else:
             result = body.result(scope)
             if result.depth > _MOST_NESTED_OPERATORS:
-                deep, result = (
-                    result,
-                    self._new_variable(max(result.low, 0), min(result.high, MASK)),
-                )
+                deep = result
+                result = self._new_variable(max(deep.low, 0), min(deep.high, MASK))
                 path.act(Line(f"{result.name} = {{0}}", (deep,), None))
-        words[len(words) - len(opcode.inputs) :] = [result] if result else []
+            path.computed[computation] = result
+        words[start:] = [result] if result else []
 
     def _call(self, path: Path, opcode: Opcode) -> None:
         count, before = len(opcode.inputs), path.point()

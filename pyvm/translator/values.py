@@ -7,7 +7,10 @@ import operator
 from collections.abc import Callable
 from functools import lru_cache
 
-from pyvm.words import MASK
+from pyvm.words import MASK, MODULUS, SIGN_BIT
+
+# Short names compile faster than long literals.
+NAMED = {MASK: "MASK", MODULUS: "MODULUS", SIGN_BIT: "SIGN_BIT"}
 
 
 class Value:
@@ -38,7 +41,7 @@ def variable(name: str, low: int = 0, high: int = MASK) -> Value:
 @lru_cache(4096)
 def constant(number: int) -> Value:
     value = Value("constant", (), number, number)
-    value.name = hex(number) if number >= 0 else f"({number:#x})"
+    value.name = NAMED.get(number) or (hex(number) if number >= 0 else f"({number:#x})")
     return value
 
 

@@ -1,0 +1,119 @@
+"""Speed changes no result: single steps, run(until) and seek all reach the same state."""
+
+import os
+import random
+from collections import Counter
+from functools import partial
+
+import pytest
+
+from pyvm import translator
+from pyvm.scenario.model import Call, Program, Scenario
+from pyvm.scenario.world import start, starting_world
+from pyvm.timeline import Timeline, finish
+from tests.looping_programs import looping_scenario
+
+SEEDS = int(os.environ.get("PYVM_SEEDS", 120))
+LONGEST = 12_000
+
+
+@pytest.fixture(autouse=True)
+def eager_translator(monkeypatch):
+    """Translate soon, with what little the stepper has seen, so that blocks often guess wrong."""
+    monkeypatch.setitem(translator.HOT, "auto", 2)
+    translator.forget_translations()
+
+
+def begin(scenario, engine, observer=None):
+    return start(scenario, scenario.calls[0], starting_world(scenario), engine, observer)
+
+
+def everything(machine):
+    frames = [
+        (f.pc, f.gas_left, f.stack.copy(), bytes(f.memory), f.return_data, f.outcome)
+        for f in machine.frames
+    ]
+    assert all(type(word) is int for frame in machine.frames for word in frame.stack)
+    return machine.position, frames, machine.state.save().tables, len(machine.state.journal)
+
+
+def single_steps(scenario, rng):
+    """Some states along the way, and the last one."""
+    machine, states = begin(scenario, "step"), {}
+    while machine.outcome is None and machine.position < LONGEST:
+        if rng.random() < 8 / (machine.position + 100):
+            states[machine.position] = everything(machine)
+        machine.run(machine.position + 1)
+    return states | {machine.position: everything(machine)}
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_every_way_to_a_position_gives_the_same_state(seed):
+    scenario, rng = looping_scenario(seed), random.Random(seed)
+    states = single_steps(scenario, rng)
+    last = max(states)
+
+    for engine in ("step", "auto", "translate"):
+        for positions in ([last], sorted(states)):
+            machine = begin(scenario, engine)
+            for position in positions:
+                machine.run(position)
+                assert everything(machine) == states[position], engine
+        translator.forget_translations()
+
+    budget = rng.choice([0, 60_000, 10**7])
+    timeline = Timeline(partial(begin, scenario, "auto"), budget, spacing=rng.choice([1, 300]))
+    for position in [last, *rng.sample(sorted(states), min(len(states), 8))]:
+        assert everything(timeline.seek(position)) == states[position]
+        assert timeline.checkpoints.size <= budget
+
+
+def test_the_programs_reach_every_kind_of_ending():
+    endings = Counter()
+    for seed in range(120):
+        timeline = Timeline(partial(begin, looping_scenario(seed), "step"))
+        timeline.seek(LONGEST)
+        for call in timeline.calls.records:
+            endings[call.message.kind, call.outcome and call.outcome.reason] += 1
+    for reason in (
+        None,
+        "revert",
+        "out of gas",
+        "stack overflow",
+        "stack underflow",
+        "invalid jump",
+    ):
+        assert endings["CALL", reason], reason
+    for reason in (None, "revert", "invalid opcode", "creation failed"):
+        assert endings["CREATE", reason], reason
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_breakpoints_stop_on_the_same_steps_as_single_stepping(seed):
+    scenario, rng = looping_scenario(seed), random.Random(seed)
+    code, machine, visits = scenario.program.code, begin(scenario, "step"), []
+    while machine.outcome is None:
+        if machine.frame.message.code == code:
+            visits.append((machine.position, machine.frame.pc))
+        machine.run(machine.position + 1)
+    pcs = frozenset(pc for _, pc in rng.sample(visits, 2))
+
+    timeline, stopped = Timeline(partial(begin, scenario, "auto")), []
+    while timeline.machine.outcome is None:
+        finish(timeline.proceed({code: pcs}))
+        stopped.append(timeline.machine.position)
+    assert stopped[:-1] == [position for position, pc in visits if pc in pcs and position]
+
+
+@pytest.mark.parametrize("engine", ["step", "translate"])
+def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
+    # A loop that grows memory and reads a slot, so that static and dynamic gas are mixed.
+    code = bytes.fromhex("5b5959526001545a5050" + "5f56")
+    for gas in range(2_090, 2_400):
+        scenario = Scenario(Program(code), calls=(Call(gas=gas),))
+        one_by_one, at_once = begin(scenario, "step"), begin(scenario, engine)
+        while one_by_one.outcome is None:
+            one_by_one.run(one_by_one.position + 1)
+        at_once.run()
+        assert at_once.outcome.reason == "out of gas"
+        assert everything(at_once) == everything(one_by_one)
