@@ -104,6 +104,8 @@ class _Reader:
         written = read_hex(bare._replace(text=self._linker.link(bare.text)), check_code_size)
         if not written.data:
             raise NoCode
+        if "decimal" in written.form and all(10 <= byte <= 99 for byte in written.data):
+            self._notes.append("The list is read as decimal. For hex, take the brackets away.")
         return written
 
     def _from_output(self, output: Output) -> Reading:

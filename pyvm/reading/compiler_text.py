@@ -43,6 +43,8 @@ def _solc(text: str) -> Output | None:
     parts: dict[str, dict[str, str]] = {}
     name, done = "", 0
     while heading := _HEADING.search(text, done):
+        if not done and heading["part"] and text[: heading.start()].strip():
+            return None  # a label in someone's mnemonics
         done = heading.end()
         if heading["contract"]:
             name = heading["contract"].removesuffix(" (EVM)")

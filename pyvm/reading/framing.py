@@ -22,6 +22,7 @@ _PLAIN = {
     0xD7: "x",  # WordPress typesets 0x60 with a times sign
 }
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _FENCE = re.compile(
     r"^[ \t\v>]*+(?:`{3,}+|~{3,}+)"
     r"(?P<language>[A-Za-z][\w+-]*+(?=[ \t]*\r?$))?",
@@ -34,6 +35,7 @@ _PROMPT = re.compile(
     r"(?P<space> ?)(?P<command>[A-Za-z.][\w./-]*+)?(?P<rest>[^\r\n]*+)",
     re.M,
 )
+_COMMENTS_ABOVE_JSON = re.compile(r'(?:\s*+(?://|#)[^\n]*+){1,100}(?=\s*+\{\s*+")')
 _HEX_WORD = re.compile(r"[0-9a-fA-F]+")
 _ELLIPSIS = re.compile(r"\.\.+|[…⋯]")
 _SEPARATED = re.compile(r"[^\s,;]+")
@@ -77,11 +79,12 @@ def check_text_size(text: str) -> None:
 def plain(text: str) -> str:
     """The same text with typographic quotes, spaces and line breaks as ordinary ones."""
     text = re.sub(r"\r(?!\n)", "\n", text)
+    text = _COLOUR.sub(lambda colour: INVISIBLE * len(colour[0]), text)
     return text if text.isascii() else text.translate(_PLAIN)
 
 
 def unframed(text: str, notes: list[str]) -> str:
-    """Without a Markdown fence, marks of quotation, and the commands that printed it."""
+    """Without a Markdown fence, marks of quotation, or the commands that printed it."""
     fences = _FENCE.finditer(text) if holds(text, "```", "~~~") else iter(())
     if opening := next(fences, None):
         start = opening.end()
@@ -93,10 +96,15 @@ def unframed(text: str, notes: list[str]) -> str:
         end, after = closing.span() if closing else (len(text), len(text))
         if closing is None and not text[start:].strip():  # only the closing fence was copied
             start, end = 0, opening.start()
+        elif closing is None and text[: opening.start()].strip():
+            raise TextError("this code block is never closed", opening.end() - 3)
         elif text[: opening.start()].strip() or text[after:].strip():
             notes.append("Only the fenced block was read, not the text around it.")
         text = only(text, start, end)
-    return _PROMPT.sub(_blank_prompt, text) if holds(text, *"$%>@\u276f\u279c") else text
+    if holds(text, *"$%>@\u276f\u279c"):
+        text = _PROMPT.sub(_blank_prompt, text)
+    heading = _COMMENTS_ABOVE_JSON.match(text)
+    return only(text, heading.end(), len(text)) if heading else text
 
 
 def _is_foreign(word: str) -> bool:
@@ -155,7 +163,10 @@ def _could_be_code(word: str) -> bool:
 def after_name(text: str) -> int:
     """Where the value starts, if the text assigns it to a name."""
     name = _NAME.match(text)
-    return name.end() if name else 0
+    if name is None:
+        return 0
+    first = name[0].split()[0].rstrip("=")
+    return name.end() if _is_foreign(first) or len(first) == 1 else 0
 
 
 def unwrapped(text: str) -> Unwrapped:

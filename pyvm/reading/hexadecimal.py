@@ -138,7 +138,7 @@ def read_escaped(text: str) -> Written | None:
     if not quote and (bad := re.search(r"\S", re.sub(r"\\x[0-9a-fA-F]{2}", spaces, body))):
         raise TextError(r"each byte needs \x and two hex digits", start + bad.start())
     if not quote:
-        return Written(bytes.fromhex(body.replace("\\x", "")), "Escaped bytes", None)
+        return Written(bytes.fromhex(re.sub(r"\\x|\s", "", body)), "Escaped bytes", None)
     if bad := _BAD_ESCAPE.search(masked, start, end):
         raise TextError("a bytes literal cannot hold this", bad.start())
     if rest := re.compile(r"[\s),;]*+(?:#[^\n]*+\s*+)?+(?=.)").match(text, end + 1):

@@ -27,7 +27,7 @@ _LONGEST = 200
 
 
 def read_number(value: object, *, bits: int = 256) -> int:
-    """`1000`, `1_000`, `1,000`, `1e3`, `0x3e8`, `2**48`, and hex with a letter in it."""
+    """`1000`, `1_000`, `1,000`, `1e3`, `0x3e8` or `2**48`."""
     return _in_range(value if type(value) is int else _number(_cleaned(value), 0), bits)
 
 
@@ -44,11 +44,11 @@ def read_wei(value: object) -> int:
 
 
 def read_word(value: object) -> Word:
-    """A slot or its value. It may be negative, and 64 digits are hex even without 0x."""
+    """A slot or its value. It may be negative; 64 digits, or hex letters, need no 0x."""
     if type(value) is not int:
         text = _cleaned(value)
-        if len(text) == 64 and _HEX.fullmatch(text):
-            return int(text, 16)
+        if _HEX.fullmatch(text) and (len(text) == 64 or not _DECIMAL.fullmatch(text)):
+            return _in_range(int(text, 16), 256)
         value = _number(text, 0)
     return value & MASK if -SIGN_BIT <= value < 0 else _in_range(value, 256)
 
@@ -122,6 +122,10 @@ def _number(text: str, zeros: int) -> int:
     if sign > 0 and (power := _POWER.fullmatch(digits)):
         value = int(power[1]) ** int(power[2]) + int((power[3] or "0").replace(" ", ""))
     elif _HEX.fullmatch(digits):
+        if not digits.startswith("0x"):  # `5b` may be five billion, and `10a` a slip
+            raise InputError(
+                f"{shown(text)} is not a number; hex needs 0x, as in 0x{shown(digits)}"
+            )
         value = int(digits, 16)
     else:
         raise InputError(f"{shown(text) or 'an empty text'} is not a number")

@@ -31,6 +31,8 @@ VERSION_1_FORK = "osaka"
 _SCENARIO = "version title fork program block accounts calls artifacts sources moment $schema"
 _LANGUAGES: tuple[Literal["evm", "solidity", "yul"], ...] = ("evm", "solidity", "yul")
 _MOST_ITEMS = 10_000
+_EDITOR_FILE = -1  # in a breakpoint on a line of hex or mnemonics
+_FIRST_ADDED_FILE = 1_000  # the sources of added artifacts are numbered from here
 
 read_gas = partial(read_number, bits=64)
 _read_index = partial(read_number, bits=53)  # what a JavaScript number holds
@@ -62,7 +64,7 @@ def check(draft: object) -> Checked:
 
 
 def check_version(version: object, subject: str) -> None:
-    text = shown(str(version), 20)
+    text = shown(str(version), 20).removesuffix(".0")
     if text == str(VERSION):
         return
     if text.isascii() and text.isdigit() and int(text) > VERSION:
@@ -225,10 +227,10 @@ def _read_form(value: object) -> dict[str, Any]:
 
 
 def _artifacts(scenario: Fields, reading: Reading | None) -> tuple[Artifact, ...]:
-    if reading and reading.contracts:
-        return tuple(Artifact(**vars(contract)) for contract in reading.contracts)
-    names = "name creation runtime abi creationMap runtimeMap storageLayout"
-    return tuple(
+    """Those in the editor's text replace the draft's, but for any that the user has added."""
+    names = "name creation runtime abi creationMap runtimeMap storageLayout added"
+    own = artifacts_of(reading)
+    given = (
         Artifact(
             fields.text("name") or "",
             fields.get("creation", _read_bytes_of_code, b""),
@@ -240,17 +242,30 @@ def _artifacts(scenario: Fields, reading: Reading | None) -> tuple[Artifact, ...
         )
         for fields in scenario.children("artifacts", names)
     )
+    return (*own, *(artifact for artifact in given if not own))
+
+
+def artifacts_of(reading: Reading | None) -> tuple[Artifact, ...]:
+    return tuple(Artifact(**vars(contract)) for contract in reading.contracts) if reading else ()
 
 
 def _sources(scenario: Fields, reading: Reading | None) -> tuple[SourceFile, ...]:
-    if reading and reading.sources:
-        return tuple(SourceFile(*source) for source in reading.sources)
-    return tuple(
+    own = sources_of(reading)
+    given = (
         SourceFile(
             fields.need("id", _read_index, 0), fields.text("name") or "", fields.text("text")
         )
         for fields in scenario.children("sources", "id name text")
     )
+    return (*own, *(source for source in given if source.id >= _FIRST_ADDED_FILE or not own))
+
+
+def sources_of(reading: Reading | None) -> tuple[SourceFile, ...]:
+    return tuple(SourceFile(*source) for source in reading.sources) if reading else ()
+
+
+def _read_file(value: object) -> int:
+    return _EDITOR_FILE if value == _EDITOR_FILE else _read_index(value)
 
 
 def read_step(value: object) -> int | Literal["end"]:
@@ -262,7 +277,7 @@ def read_step(value: object) -> int | Literal["end"]:
 def _moment(scenario: Fields, calls: int) -> Moment:
     fields = scenario.child("moment", "call step breakpoints")
     breakpoints = tuple(
-        model.LineBreakpoint(point.need("file", _read_index, 0), point.need("line", _read_index, 1))
+        model.LineBreakpoint(point.need("file", _read_file, 0), point.need("line", _read_index, 1))
         if point.has("line")
         else model.CodeBreakpoint(point.text("code") or "program", point.need("pc", _read_index, 0))
         for point in fields.children("breakpoints", "code pc file line")

@@ -13,9 +13,9 @@ from pyvm.reading.code import read_json
 from pyvm.reading.framing import check_text_size, plain, unframed
 from pyvm.reading.json_text import is_json
 from pyvm.scenario import evm_codes, links
-from pyvm.scenario.drafts import check, check_version, read_gas
+from pyvm.scenario.drafts import artifacts_of, check, check_version, read_gas, sources_of
 from pyvm.scenario.fields import Problems
-from pyvm.scenario.model import Artifact, Program, Scenario, SourceFile
+from pyvm.scenario.model import Program, Scenario
 from pyvm.scenario.writing import Json
 from pyvm.words import Address
 
@@ -54,7 +54,7 @@ def open_draft(source: str) -> Json | None:
 
 
 def _file(document: object) -> Json | None:
-    if not isinstance(document, dict) or "bytecode" in document:
+    if not isinstance(document, dict) or document.keys() & {"bytecode", "language"}:
         return None
     if not (
         document.keys() & {"program", "calls", "accounts"} or type(document.get("version")) is int
@@ -156,8 +156,8 @@ def _of_code(
     return Scenario(
         Program(reading.code, source=source, contract=contract, libraries=libraries),
         fork,
-        artifacts=tuple(Artifact(**vars(contract)) for contract in reading.contracts),
-        sources=tuple(SourceFile(*source) for source in reading.sources),
+        artifacts=artifacts_of(reading),
+        sources=sources_of(reading),
     )
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyvm.assembly import listing
-from pyvm.assembly.layout import selectors
+from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import InputError
 from pyvm.forks import fork_named
 from pyvm.reading import ChoiceNeeded, Reading, read_code
@@ -105,6 +105,7 @@ def _understanding(description: str, **known: Any) -> Json:
 
 
 def _of_reading(reading: Reading) -> Json:
+    start, end = runtime_range(reading.code) or (0, None)
     return _understanding(
         reading.description,
         syntax=reading.syntax,
@@ -113,6 +114,7 @@ def _of_reading(reading: Reading) -> Json:
         libraries=list(reading.libraries),
         creation="0x" + reading.creation.hex() if reading.creation else None,
         selectors=[
-            {"selector": f"0x{selector:08x}", "pc": pc} for selector, pc in selectors(reading.code)
+            {"selector": f"0x{selector:08x}", "pc": pc}
+            for selector, pc in selectors(reading.code[start:end])
         ],
     )

@@ -11,7 +11,7 @@ ADDRESS = "d8dA6BF26964aF9D7eEd9e03E53415D37aA96045"
     [
         *[(read_number, text, 1000) for text in ("1_000", "1,000", "1 000", "1\u202f000", "1e3")],
         *[(read_number, text, 1000) for text in ("0x3E8", ' "1000" ', "1000n", "10**3", 1e3, 1000)],
-        (read_number, "ff", 255),
+        (read_word, "ff", 255),
         (read_number, "2^256 - 1", 2**256 - 1),
         (read_wei, "1.5 ether", 15 * 10**17),
         (read_wei, ".000000000000000001ETH", 1),
@@ -42,6 +42,7 @@ def test_reads(read, text, value):
     [
         (read_number, "1.5", "whole number"),
         (read_number, "1.000", "unclear"),
+        (read_number, "5b", "hex needs 0x"),
         (read_number, "1,5", "not a number"),
         (read_number, "-1", "negative"),
         (read_number, "2**256", "too large"),
