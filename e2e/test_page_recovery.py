@@ -1,12 +1,18 @@
 """The page while Python is loading, and when it fails."""
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.playground import Playground
 
-# Five pushes and GAS, then twenty million rounds of BLAKE2 in one step.
+# Ends with twenty million rounds of BLAKE2 in one step.
 SLOW_STEP = """PUSH4 20000000 PUSH1 224 SHL PUSH0 MSTORE
 PUSH0 PUSH0 PUSH1 213 PUSH0 PUSH1 9 GAS STATICCALL"""
+
+
+@pytest.fixture(scope="module")
+def ui(module_context, site_url):
+    return Playground.open(module_context(), site_url)
 
 
 def test_typing_and_steps_are_taken_while_python_loads(page, site_url):
@@ -40,9 +46,8 @@ def test_a_failed_load_says_why_and_can_be_tried_again(page, site_url, watch):
     ui.expect_stack(7)
 
 
-def test_a_worker_that_dies_is_replaced(new_context, site_url, watch):
+def test_a_worker_that_dies_is_replaced(ui, watch):
     watch.allow("worker's end")
-    ui = Playground.open(new_context(), site_url)
     ui.code.fill("6003600201")
     ui.press("Step", times=2)
     ui.wait("paused", step=2)
@@ -53,13 +58,18 @@ def test_a_worker_that_dies_is_replaced(new_context, site_url, watch):
     ui.expect_stack(5)
 
 
-def test_a_step_that_hangs_can_be_paused(new_context, site_url):
-    ui = Playground.open(new_context(), site_url)
+def test_a_step_that_hangs_can_be_paused(ui):
     ui.code.fill(SLOW_STEP)
     ui.press("Run")
     ui.wait("running")
     ui.press("Pause")
-    expect(ui.page.get_by_role("status")).to_contain_text("started again")
+    expect(ui.page.get_by_role("status")).to_contain_text("could not be paused")
     ui.wait("paused", step=0)
     ui.press("Step")
     ui.expect_stack(20_000_000)
+
+
+def test_a_slow_step_ahead_does_not_hold_up_those_before_it(ui):
+    ui.load(SLOW_STEP)
+    ui.press("Step", times=2)
+    ui.expect_stack(224, 20_000_000)

@@ -17,9 +17,11 @@ const STRING = /^(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)/;
 const NUMBER = /^-?(?:0x[\da-f_]*|\d[\d_]*)\b/i;
 const WORD = /^[\w$]+/;
 
+const LINE_OF_HEX = /^[\da-fx\s,]+(?=$|[/;#])/i;
+
 const BYTECODE: Rules = [
   [/^(?:\/\/|;|#).*/, "comment"],
-  // A long run of digits is the code itself, and not an operand.
+  // A long run of digits is code, as in a compiler's output, and not an operand.
   [/^(?:0x)?[\da-f]{66,}/i, null],
   [NUMBER, "number"],
   [/^[a-z_.$][\w.$]*:(?=\s|$)/i, "labelName"],
@@ -48,6 +50,7 @@ function define(rules: Rules) {
       if (state.inComment) stream.skipToEnd();
       return "comment";
     }
+    if (rules === BYTECODE && stream.sol() && stream.match(LINE_OF_HEX)) return null;
     const rule = rules.find(([pattern]) => stream.match(pattern));
     if (!rule) stream.next();
     return rule?.[1] ?? null;

@@ -1,5 +1,5 @@
 import type { StorageRow } from "../engine/view";
-import { classes, gloss, shortened } from "./format";
+import { classes, gloss, shortened, unpadded } from "./format";
 import { List, onRow } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
@@ -76,6 +76,6 @@ function preimage({ preimage }: StorageRow): string | null {
   const { data, offset } = preimage;
   const words = data.length % 64 === 2 ? data.slice(2).match(/.{64}/g) : null;
   const bytes = data.length > 18 ? `${data.slice(0, 18)}…` : data;
-  const hashed = words?.map((word) => shortened(`0x${word}`)).join(", ") ?? bytes;
+  const hashed = words?.map((word) => shortened(unpadded(`0x${word}`))).join(", ") ?? bytes;
   return `keccak(${hashed})${offset ? ` + ${offset}` : ""}`;
 }

@@ -9,6 +9,8 @@ import { Surveyor } from "./surveyor";
 
 const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
 
+const PATIENCE_MS = 3000;
+
 /** Single steps are never dropped, so that each of several quick clicks counts. */
 const isSingle = (move: Move) => move.to === "step" || move.to === "back";
 
@@ -39,7 +41,9 @@ export class Run {
   private searching = false;
   private lookWanted = false;
   private playback = 0;
-  private restoring = false;
+  private restored: Promise<void> | undefined;
+  /** Workers lost since one was last restored. */
+  private losses = 0;
   private lineOnShow: number | undefined;
 
   constructor(private readonly engine: Engine) {
@@ -50,7 +54,9 @@ export class Run {
       () => this.look(),
     );
     this.survey = this.surveyor.survey;
-    engine.onReplaced((replaced) => this.restore(replaced));
+    engine.onReplaced((replaced) => {
+      this.restored = this.restore(replaced);
+    });
   }
 
   /** Resolves once the draft is read; the move to its moment then goes on. */
@@ -60,11 +66,12 @@ export class Run {
     return this.enqueue(async () => {
       const loaded = await this.engine.request("load", { draft });
       if (loaded.scenario) {
+        this.losses = 0;
         this.surveyor.restart();
         this.begin(loaded.scenario);
       }
       return loaded;
-    });
+    }, true);
   }
 
   /** Moves are made in order. A seek takes the place of the long moves before it. */
@@ -144,25 +151,27 @@ export class Run {
   private async travel(move: Move): Promise<void> {
     const epoch = this.epoch;
     const long = !isSingle(move);
-    const wanted = () => !long || epoch === this.epoch;
     if (long) this.longMoves.value++;
     await this.enqueue(async () => {
       if (!this.scenario.peek()) return;
-      if (!wanted()) return this.look();
-      let progress = await this.engine.request("move", { move, windows: this.following() });
-      while (progress.moving && epoch === this.epoch) {
-        this.searching = long && move.to !== "position";
-        this.arriving.value = false;
-        this.show(progress);
-        progress = await this.engine.request("resume", { windows: this.following() });
-      }
-      if (progress.moving) {
-        progress = await this.engine.request("look", { windows: this.following() });
-      }
-      this.show(progress);
-    });
+      if (long && epoch !== this.epoch) this.look();
+      else await this.drive(move, epoch);
+    }, !long);
     this.searching = false;
     if (long) this.longMoves.value--;
+  }
+
+  /** Makes a move in slices, until it ends or its epoch does. */
+  private async drive(move: Move, epoch: number): Promise<void> {
+    let progress = await this.engine.request("move", { move, windows: this.following() });
+    while (progress.moving) {
+      this.searching = !isSingle(move) && move.to !== "position";
+      this.arriving.value = false;
+      this.show(progress);
+      const op = epoch === this.epoch ? "resume" : "look";
+      progress = await this.engine.request(op, { windows: this.following() });
+    }
+    this.show(progress);
   }
 
   private look(): void {
@@ -202,10 +211,17 @@ export class Run {
       );
   }
 
-  private enqueue<Reply>(task: () => Promise<Reply>): Promise<Reply | undefined> {
+  /** An `urgent` task does not wait long on a step that is slow to end: it has the worker replaced. */
+  private enqueue<Reply>(task: () => Promise<Reply>, urgent = false): Promise<Reply | undefined> {
     this.waiting++;
+    const patience = urgent ? setTimeout(() => this.engine.interrupt(), PATIENCE_MS) : undefined;
     const done = this.tail
-      .then(task)
+      .then(async () => {
+        await this.surveyor.rested();
+        clearTimeout(patience);
+        await this.restored;
+        return task();
+      })
       .catch((error) => this.report(error))
       .finally(() => {
         if (--this.waiting === 0) this.surveyor.wake();
@@ -220,20 +236,25 @@ export class Run {
     this.notice.value = error instanceof Error ? error.message : String(error);
   }
 
-  /** The new worker goes to the last step on show or, if that is what killed the old one, to 0. */
-  private restore(replaced: WorkerReplaced): void {
+  /** The new worker goes to the step on show; if that kills it too, to step 0; then nowhere. */
+  private async restore(replaced: WorkerReplaced): Promise<void> {
     const scenario = this.snapshot();
     this.stop();
     this.notice.value = replaced.message;
     // Looking ahead would meet the same step again.
-    if (replaced.cause !== "restarted") this.surveyor.suspend();
-    if (!scenario) return;
-    if (this.restoring) scenario.moment.step = 0;
-    this.restoring = true;
-    // Sent at once, so that it comes before any move that is waiting its turn.
-    this.engine.request("load", { draft: scenario }).catch((error) => this.report(error));
-    this.travel({ to: "position", position: Number(scenario.moment.step) }).then(() => {
-      this.restoring = this.engine.status.peek().state !== "ready";
-    });
+    this.surveyor.suspend();
+    if (!scenario || ++this.losses > 2) return;
+    const position = this.losses === 1 ? Number(scenario.moment.step) : 0;
+    this.arriving.value = true;
+    try {
+      await this.engine.request("load", { draft: scenario });
+      await this.drive({ to: "position", position }, this.epoch);
+      this.losses = 0;
+    } catch (error) {
+      this.report(error);
+      // The worker after this one is being restored, and what waits has to wait for that.
+      if (error instanceof WorkerReplaced) await this.restored;
+    }
+    this.arriving.value = false;
   }
 }

@@ -11,7 +11,7 @@ const REDRAW_MS = 250;
 export class Surveyor {
   readonly survey = signal<Survey | null>(null);
   private wanted = false;
-  private working = false;
+  private working: Promise<void> | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -32,19 +32,28 @@ export class Surveyor {
 
   wake(): void {
     clearTimeout(this.timer);
-    if (this.wanted) this.timer = setTimeout(() => this.isBusy() || this.work(REDRAW_MS), REST_MS);
+    this.timer = setTimeout(() => this.isBusy() || this.start(REDRAW_MS), REST_MS);
   }
 
   /** Works for a moment, busy or not, and does not wait on a step that is slow to end. */
   glance(): Promise<unknown> {
-    const patience = new Promise((resolve) => setTimeout(resolve, REDRAW_MS));
-    return Promise.race([this.work(0), patience]);
+    this.start(0);
+    return Promise.race([this.working, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
   }
 
-  private async work(milliseconds: number): Promise<void> {
-    if (this.working || !this.wanted) return;
-    this.working = true;
-    const deadline = performance.now() + milliseconds;
+  /** Resolves when no request of its own is with the worker. */
+  rested(): Promise<void> | undefined {
+    return this.working;
+  }
+
+  private start(milliseconds: number): void {
+    if (!this.wanted) return;
+    this.working ??= this.work(performance.now() + milliseconds).finally(() => {
+      this.working = undefined;
+    });
+  }
+
+  private async work(deadline: number): Promise<void> {
     try {
       let survey: Survey;
       do survey = await this.engine.request("survey", {});
@@ -55,8 +64,6 @@ export class Surveyor {
     } catch {
       // A move that meets the same fault reports it.
       this.wanted = false;
-    } finally {
-      this.working = false;
     }
   }
 }
