@@ -137,7 +137,6 @@ class Machine:
         if message.kind != "DELEGATECALL":
             state.transfer(message.caller, message.address, message.value)
         if precompile := self.precompile_of(message):
-            self.ripemd_touched |= parent is not None and message.address == RIPEMD
             self._run_precompile(frame, precompile)
 
     def _refusal(self, message: Message) -> Outcome | None:
@@ -193,6 +192,7 @@ class Machine:
                 self._halt(frame, Halt())  # the implied STOP is no step
             if frame.outcome is None:
                 return
+            self.ripemd_touched |= RIPEMD in state.touched and state.is_empty(RIPEMD)
             if not frame.outcome.success:
                 state.undo_to(frame.journal_mark)
                 if self.ripemd_touched and self.env.fork.clears_empty_accounts:

@@ -58,6 +58,7 @@ class Artifact:
     creation_map: str | None = None
     runtime_map: str | None = None
     storage_layout: Mapping[str, Any] | None = None
+    added: bool = False  # beside the editor's, so a new compilation keeps it
 
 
 @dataclass(frozen=True)

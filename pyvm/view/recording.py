@@ -6,10 +6,12 @@ It is base64url of raw deflate of JSON. Each view but the first holds only what 
 import json
 import zlib
 from base64 import urlsafe_b64encode
+from dataclasses import replace
 from typing import Any
 
 from pyvm.errors import LimitError
 from pyvm.machine import FOREVER
+from pyvm.scenario import to_fragment
 from pyvm.scenario.model import Scenario
 from pyvm.view.inspection import Inspection
 from pyvm.view.moment import view_at
@@ -22,7 +24,6 @@ MOST_STEPS = 200
 MOST_CHARACTERS = 16_000
 _STEPS_BEFORE = 40  # of the first one on show, if the run is too long to record whole
 _PROFILED_STEPS = 20_000
-_LONGEST_SOURCE = 12_000  # a longer one is in the link itself, where Python will find it
 _WHOLE_PROGRAM = 400  # rows
 _PROGRAM_WINDOW = 64
 _LISTS = ("stack", "memory", "storage", "calldata", "returnData", "logs", "balances", "calls")
@@ -69,11 +70,10 @@ def _inspect(scenario: Scenario) -> Inspection:
 
 
 def _pack(scenario: Scenario, total: int | None, views: list[Json]) -> str:
-    source = scenario.program.source
+    link = to_fragment(replace(scenario, moment=replace(scenario.moment, step=0)))
     recording = {
         "version": VERSION,
-        "title": scenario.title,
-        "source": source if len(source) <= _LONGEST_SOURCE else "",
+        "run": zlib.adler32(link.encode()),  # so that a link edited by hand never shows a stale run
         "first": views[0]["position"],
         "total": total,
         "views": [views[0], *map(_patch, views, views[1:])],

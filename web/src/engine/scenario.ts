@@ -65,6 +65,8 @@ export interface Artifact {
   creationMap?: string;
   runtimeMap?: string;
   storageLayout?: unknown;
+  /** Added beside the editor's, so a new compilation keeps it. */
+  added?: boolean;
 }
 
 /** A file that source maps point into. Without `text` it is the program's own source. */
