@@ -9,21 +9,8 @@ from pyvm.scenario.model import Call, Program, Scenario
 EDGES = [0, 1, 2, 3, 8, 31, 32, 64, 224, 255, 256, 257, 2**32 - 1, 2**32, 2**160 - 1, 2**224]
 EDGES += [2**255 - 1, 2**255, 2**255 + 1, 2**256 - 32, 2**256 - 2, 2**256 - 1]
 UNARY = ["ISZERO", "NOT", "CLZ", "CALLDATALOAD"]
-BINARY = [
-    "ADD",
-    "ADD",
-    "SUB",
-    "MUL",
-    "DIV",
-    "SDIV",
-    "MOD",
-    "SMOD",
-    "SIGNEXTEND",
-    "EXP",
-    "AND",
-    "AND",
-]
-BINARY += ["OR", "XOR", "BYTE", "SHL", "SHR", "SAR", "LT", "GT", "SLT", "SGT", "EQ"]
+BINARY = ["ADD", "ADD", "SUB", "MUL", "DIV", "SDIV", "MOD", "SMOD", "SIGNEXTEND", "EXP"]
+BINARY += ["AND", "AND", "OR", "XOR", "BYTE", "SHL", "SHR", "SAR", "LT", "GT", "SLT", "SGT", "EQ"]
 CALLEES = (0xA1, 0xA2)
 VARIABLES = 5
 
@@ -97,15 +84,16 @@ class Writer:
 
     def loop(self, above, depth):
         again, body = self.label(), self.block(above + 1, depth - 1)
-        count = self.rng.choice([2, 5, 12, 40])
-        return f"PUSH 0 {again}: JUMPDEST {body} PUSH 1 ADD DUP1 PUSH {count} GT PUSH {again} JUMPI POP"
+        unfinished = f"DUP1 PUSH {self.rng.choice([2, 5, 12, 40])} GT"
+        return f"PUSH 0 {again}: JUMPDEST {body} PUSH 1 ADD {unfinished} PUSH {again} JUMPI POP"
 
     def function(self, above, depth):
         back = self.label()
         if not self.functions or self.rng.random() < 0.3:
             name = self.label()
             self.functions.append((name, f"{self.value(1, 2)} SWAP1 JUMP"))
-        return f"PUSH {back} PUSH {self.rng.choice(self.functions)[0]} JUMP {back}: JUMPDEST SWAP{above + 1} POP"
+        name, _ = self.rng.choice(self.functions)
+        return f"PUSH {back} PUSH {name} JUMP {back}: JUMPDEST SWAP{above + 1} POP"
 
     def call(self, above, depth):
         target = self.rng.choice([*self.callees, 4])

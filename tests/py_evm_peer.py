@@ -1,10 +1,14 @@
 """Runs a draft's one call on py-evm, under London's rules."""
 
+import json
+
 from eth.constants import BLANK_ROOT_HASH
 from eth.db.atomic import AtomicDB
 from eth.vm.execution_context import ExecutionContext
 from eth.vm.forks.london.state import LondonState
 from eth.vm.message import Message
+
+from tests.shared_data import shared
 
 
 def _bytes(text):
@@ -28,3 +32,14 @@ def prepare_py_evm(draft):
         return f"0x{computation.output.hex()}", computation.get_gas_used()
 
     return run
+
+
+def swap_math_cases():
+    """Each case of the benchmark file as a draft, with py-evm's output and gas."""
+    (test,) = json.loads(shared("benchmarks/swap_math.json").read_bytes()).values()
+    sent = test["transaction"]
+    program = {"address": sent["to"], "code": test["pre"][sent["to"]]["code"]}
+    for data in sent["data"]:
+        call = {"to": sent["to"], "caller": sent["sender"], "data": data, "gas": "1000000"}
+        draft = {"fork": "london", "program": program, "accounts": [program], "calls": [call]}
+        yield draft, *prepare_py_evm(draft)()

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from pyvm.cli import main
+
+COUNTER = "5f546001015f555f54"
+
+
+def pyvm(*arguments, **options):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False, **options)
+
+
+def test_verbose_prints_each_step_and_then_the_state():
+    ran = pyvm("-b", "6003600201805f555f52", "-v")
+    assert ran.exit_code == 0
+    for expected in (
+        "ADD: 2 + 3 = 5",
+        "popped 0x2, 0x3; pushed 0x5",
+        "22,100 = 2,100 cold slot + 20,000 first write",
+        "storage   0x0: 0x0 -> 0x5",
+        f"memory    wrote 0x{5:064x} at 0x0",
+        "Stack     []",
+        f"Memory    0x0000  {5:064x}",
+        "Storage   0x0: 0x5",
+    ):
+        assert expected in ran.stdout
+
+
+def test_json():
+    result = json.loads(pyvm("run", "-", "--json", input="0x6003600201\n").stdout)
+    expected = {"success": True, "error": None, "gas_used": 9, "steps": 3, "stack": ["0x5"]}
+    assert result.items() >= {**expected, "output": "0x"}.items()
+
+
+@pytest.mark.parametrize(("code", "status"), [("00", 0), ("5f5ffd", 1), ("01", 1), ("6", 2)])
+def test_exit_status(code, status):
+    assert pyvm("-b", code).exit_code == status
+
+
+def test_a_trace_ends_with_the_failing_instruction():
+    *steps, summary = map(json.loads, pyvm("-b", "600101", "--trace").stderr.splitlines())
+    assert [(step["opName"], step["stack"]) for step in steps] == [("PUSH1", []), ("ADD", ["0x1"])]
+    assert steps[-1]["error"] == summary["error"] == "stack underflow"
+
+
+def test_a_scenario_runs_every_call():
+    scenario = json.dumps({"version": 1, "program": {"source": COUNTER}, "calls": [{}, {}]})
+    result = json.loads(pyvm("-b", scenario, "--json").stdout)
+    calls = [(call["stack"], call["gas_used"]) for call in result["calls"]]
+    assert calls == [(["0x1"], 22_212), (["0x2"], 5_112)]
+
+
+def test_a_revert_string_cannot_drive_the_terminal():
+    text = b"\x1b[2J\nhi"
+    data = bytes.fromhex("08c379a0") + (32).to_bytes(32) + len(text).to_bytes(32) + text
+    echo = "CALLDATASIZE PUSH 0 PUSH 0 CALLDATACOPY CALLDATASIZE PUSH 0 REVERT"
+    printed = pyvm("-b", echo, "--calldata", data.hex(), color=True).stdout
+    assert r'Error("\x1b[2J\nhi")' in printed
