@@ -239,10 +239,11 @@ def _artifacts(scenario: Fields, reading: Reading | None) -> tuple[Artifact, ...
             fields.text("creationMap"),
             fields.text("runtimeMap"),
             fields.get("storageLayout", of_type(dict), None),
+            fields.get("added", of_type(bool), False),
         )
         for fields in scenario.children("artifacts", names)
     )
-    return (*own, *(artifact for artifact in given if not own))
+    return (*own, *(artifact for artifact in given if artifact.added or not own))
 
 
 def artifacts_of(reading: Reading | None) -> tuple[Artifact, ...]:

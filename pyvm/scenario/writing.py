@@ -94,4 +94,5 @@ def _artifact(artifact: Artifact) -> Json:
         creationMap=artifact.creation_map,
         runtimeMap=artifact.runtime_map,
         storageLayout=artifact.storage_layout,
+        added=artifact.added or None,
     )

@@ -111,6 +111,26 @@ def test_the_page_is_offered_contracts_and_then_libraries():
     assert second["understanding"]["libraries"] == third["understanding"]["libraries"] != []
 
 
+def test_creation_code_lists_the_selectors_of_what_it_deploys():
+    creation, runtime = (loaded(text_of(f"pastes/solc-{n}.txt")) for n in ("bin", "bin-runtime"))
+    assert creation["understanding"]["selectors"] == runtime["understanding"]["selectors"] != []
+
+
+def test_added_artifacts_and_breakpoints_in_the_editor_are_kept():
+    draft = {
+        "program": {"source": text_of("compiled/standard.json"), "contract": "Till"},
+        "artifacts": [{"name": "Stale"}, {"name": "Added", "added": True}],
+        "sources": [{"id": 1, "name": "Stale.sol"}, {"id": 1000, "name": "Added.sol"}],
+        "moment": {"breakpoints": [{"file": -1, "line": 2}]},
+    }
+    written = to_json(from_json(draft))
+    jsonschema.validate(written, SCHEMA)
+    assert [artifact["name"] for artifact in written["artifacts"]][-2:] == ["Till", "Added"]
+    assert [source["name"] for source in written["sources"]] == ["Shop.sol", "Added.sol"]
+    assert written["moment"]["breakpoints"] == draft["moment"]["breakpoints"]
+    assert to_json(from_json(written)) == written
+
+
 def test_a_link_or_a_file_in_the_editor_opens():
     assert loaded(json.dumps(EVERYTHING))["understanding"]["opens"] == EVERYTHING
     opens = loaded("https://example.org/#code=60ZZ")["understanding"]["opens"]
