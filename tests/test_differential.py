@@ -87,6 +87,17 @@ def test_only_a_touch_that_leaves_ripemd_empty_outlives_a_revert(inner, survives
     assert difference is None
 
 
+def test_an_access_list_does_not_touch_an_empty_account():
+    test = generate(FORK_NAMES.index("berlin"))
+    test["pre"][address_hex(0xE)] = {"balance": "0x0", "nonce": "0x0", "code": "0x", "storage": {}}
+    access = {"address": address_hex(0xE), "storageKeys": ["0x01"]}
+    to_nobody = {"to": address_hex(0xD), "gasLimit": [hex(100_000)], "accessLists": [[access]]}
+    test["transaction"] |= to_nobody
+    difference, run = compare(test)
+    assert 0xE in run.result[-1]
+    assert difference is None
+
+
 def test_a_touch_of_ripemd_outlives_a_failed_transaction():
     """Here the specification keeps the empty account, and pyvm follows py-evm."""
     code = assemble("PUSH 0 DUP1 DUP1 DUP1 DUP1 PUSH 3 PUSH 9000 CALL INVALID", FORKS["byzantium"])

@@ -7,6 +7,7 @@ from coincurve import PrivateKey
 
 from pyvm import crypto
 from pyvm.forks import FORKS
+from pyvm.machine import RIPEMD
 from pyvm.words import address_hex
 from tests.differential.programs import Writer
 
@@ -28,15 +29,15 @@ def address_of(key):
 
 
 SENDER, AUTHORITY = address_of(SENDER_KEY), address_of(AUTHORITY_KEY)
-PLAIN = (COINBASE, ABSENT, EMPTY, FUNDED, SENDER, AUTHORITY)
-EVERYONE = (*CONTRACTS, *PLAIN, 3)
+PLAIN = (COINBASE, ABSENT, EMPTY, FUNDED, SENDER, AUTHORITY, RIPEMD)
+EVERYONE = (*CONTRACTS, *PLAIN)
 
 
 def generate(seed):
     random = Random(seed)
     fork = FORKS[FORK_NAMES[seed % len(FORK_NAMES)]]
     env = {
-        "currentCoinbase": address_hex(COINBASE),
+        "currentCoinbase": address_hex(random.choice((COINBASE,) * 6 + (*CONTRACTS, EMPTY))),
         "currentGasLimit": hex(30_000_000),
         "currentNumber": "0x02",
         "currentTimestamp": "0x03e8",
@@ -78,7 +79,7 @@ def _world(random, fork):
     yield SENDER, _account(10**20)
     yield FUNDED, _account(5)
     if not fork.includes("paris"):  # by then mainnet had none left (EIP-7523)
-        yield from ((address, _account()) for address in (EMPTY, 3) if random.random() < 0.7)
+        yield from ((address, _account()) for address in (EMPTY, RIPEMD) if random.random() < 0.7)
     if fork.delegation and random.random() < 0.6:
         delegation = b"\xef\x01\x00" + random.choice((CONTRACTS[2], 4, AUTHORITY)).to_bytes(20)
         yield AUTHORITY, _account(9, 1, random.choice((delegation, delegation, b"")))
