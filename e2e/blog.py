@@ -3,10 +3,13 @@
 from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 from e2e.harness import running
+
+AXE = Path(__file__).parents[1] / "web/node_modules/axe-core/axe.min.js"
 
 ADDITION = "6003600201"
 # Counts down from 2,000, in far more steps than a recording holds.
@@ -65,3 +68,11 @@ def expect_at(player, step, state="paused"):
 
 def expect_stack(player, *top_first):
     expect(player.get_by_role("region", name="Stack").locator(".word")).to_have_text(top_first)
+
+
+def accessibility_faults(page):
+    """What axe-core finds, once all has stopped moving. It does not look into frames."""
+    page.wait_for_function("() => document.getAnimations().length === 0")
+    page.evaluate(AXE.read_text())
+    violations = page.evaluate("axe.run({ iframes: false }).then((result) => result.violations)")
+    return [(fault["id"], fault["nodes"][0]["html"]) for fault in violations]

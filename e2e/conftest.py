@@ -9,7 +9,7 @@ from e2e.blog import served_blog
 from e2e.harness import Worker, chromium, served_site
 
 # Generous, since most waits include Python's start on a busy machine.
-TIMEOUT_MS = 45_000
+TIMEOUT_MS = 30_000
 expect.set_options(timeout=TIMEOUT_MS)
 
 

@@ -54,6 +54,10 @@ function deployment(bundle: Rolldown.OutputBundle): string {
   const hashed = files.filter((file) => file.fileName.startsWith("assets/"));
   const version = createHash("sha256").update(read(PROJECT, "netlify.toml"));
   const pages: Record<string, string> = {};
+  for (const name of readdirSync(join(WEB, "public"))) {
+    version.update(read(WEB, "public", name));
+    pages[name] = "";
+  }
   for (const file of files) {
     version.update(file.type === "chunk" ? file.code : file.source);
     if (file.type === "chunk" && file.isEntry) pages[`${file.name}.html`] = file.fileName;

@@ -48,7 +48,8 @@ function Parts({ player }: Props) {
   const view = player.view.value;
   const running = player.state.value === "running";
   return (
-    <main class="embed" aria-label="EVM player">
+    <main class="embed">
+      <h1 class="unseen">EVM player</h1>
       <div class="embed-bar">
         <Transport
           running={running}

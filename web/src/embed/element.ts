@@ -80,20 +80,26 @@ class EvmPlayground extends HTMLElement {
     this.#root.replaceChildren(frame);
   }
 
-  #fragment(): string {
-    const link = this.getAttribute("link") ?? "";
-    const parameters = new URLSearchParams(link.slice(link.indexOf("#") + 1));
+  /** Those of the link, unless an attribute says otherwise. */
+  #parameters(): URLSearchParams {
+    const link = this.getAttribute("link")?.trim() ?? "";
+    const parameters = new URLSearchParams(link.slice(link.indexOf("#") + 1).replace(/#\?.*/, ""));
     for (const name of PARAMETERS) {
       const value = this.getAttribute(name);
       if (value !== null) parameters.set(name, value);
     }
+    return parameters;
+  }
+
+  #fragment(): string {
+    const parameters = this.#parameters();
     parameters.set("theme", this.#theme());
     parameters.set("fit", "1");
     return parameters.toString().replaceAll("+", "%20");
   }
 
   #theme(): Theme {
-    const theme = this.getAttribute("theme");
+    const theme = this.#parameters().get("theme");
     return theme === "light" || theme === "dark" ? theme : themeAround(this);
   }
 

@@ -44,8 +44,7 @@ export async function readRecording(packed: string, link: string): Promise<Recor
   if (stored.version !== 1 || !(stored.views.length > 0 && stored.views.length <= MOST_VIEWS)) {
     throw new Error("This is not a recording of version 1.");
   }
-  if ((stored.run ?? checksum(link)) !== checksum(link))
-    throw new Error("The link has changed since it was recorded.");
+  if (stored.run !== checksum(link)) throw new Error("The link has changed since it was recorded.");
   const views: View[] = [];
   for (const patch of stored.views) {
     const view = patched(views.at(-1), patch) as View;

@@ -11,7 +11,7 @@ export function ShareButton() {
   const own = displaced.value;
 
   function share() {
-    run.pause();
+    if (run.running.peek()) run.pause();
     import("./ShareDialog").then(setDialog, (error) => {
       run.notice.value = problemOf(error).message;
     });

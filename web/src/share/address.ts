@@ -49,6 +49,7 @@ let lastRead: Draft | undefined;
 let fragment: string | null = null;
 /** Counts what has been opened, so that a slow link cannot overtake a later one. */
 let visit = 0;
+let isEdited = false;
 let resolving = false;
 let openingOurselves = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -88,7 +89,7 @@ function arrive(first: boolean): void {
 
 function beginVisit(own: Stamp | undefined): void {
   visit++;
-  resolving = false;
+  isEdited = resolving = false;
   fragment = null;
   settled = lastRead = undefined;
   stamp = own && { id: own.id, saved: own.saved };
@@ -149,9 +150,15 @@ function follow(): void {
   if (resolving) return;
   settled ??= typed;
   if (isRead) lastRead = typed;
+  // At once, so that even an instant reload finds an entry that names the new draft.
+  if (typed !== settled && !isEdited) {
+    isEdited = true;
+    write(typed);
+  }
   // A link keeps its step for as long as it takes to get there.
   if (isRead && isSeeking) return;
-  const untouched = typed === WELCOME && !position && !breakpoints.length && !location.hash;
+  const isWelcome = !isEdited && !stamp && typed.program?.source === WELCOME.program?.source;
+  const untouched = isWelcome && !position && !breakpoints.length && !location.hash;
   if (isRead && isRunnable && scenario && !untouched) {
     const mine = visit;
     runFragment(scenario)

@@ -9,9 +9,9 @@ export function parameters(fragment: string): URLSearchParams {
   return new URLSearchParams(fragment.replace(/^#/, "").replace(/#\?.*/, ""));
 }
 
-/** Whether the fragment describes a run, rather than being empty or a plain anchor. */
+/** Whether the fragment tries to describe a run, rather than being empty or a plain anchor. */
 export function isLink(fragment: string): boolean {
-  return parameters(fragment).has("code") || parameters(fragment).has("s");
+  return /\b(s|code|calldata|value|gas|fork|call|step)(=|%3D)/i.test(fragment);
 }
 
 /** Reads base64url of raw deflate of JSON, and gives up as soon as that passes `limit` bytes. */

@@ -1,5 +1,6 @@
 /** The link to what is on show. */
 
+import { WorkerReplaced } from "../engine/client";
 import type { Breakpoint, Scenario } from "../engine/scenario";
 import { engine, run } from "../store/store";
 
@@ -13,8 +14,14 @@ export function runFragment(scenario: Scenario): Promise<string> {
   const breakpoints = run.breakpoints.peek();
   if (packed?.scenario !== scenario || packed.breakpoints !== breakpoints) {
     const moment = { call: scenario.moment.call, step: 0, breakpoints };
-    const reply = engine.request("link", { scenario: { ...scenario, moment } });
-    packed = { scenario, breakpoints, fragment: reply.then(({ fragment }) => fragment) };
+    packed = { scenario, breakpoints, fragment: pack({ ...scenario, moment }) };
   }
   return packed.fragment;
+}
+
+async function pack(scenario: Scenario): Promise<string> {
+  const ask = () => engine.request("link", { scenario });
+  const retry = (error: unknown) =>
+    error instanceof WorkerReplaced ? ask() : Promise.reject(error);
+  return (await ask().catch(retry)).fragment;
 }

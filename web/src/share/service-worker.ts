@@ -7,7 +7,7 @@
 /** Filled in by tooling/hosting.ts. Paths are relative to the site. */
 declare const DEPLOYMENT: {
   version: string;
-  /** Each page, and the script that shows it to be of this deployment. */
+  /** Each text file without a hash, and what it holds if it is of this deployment. */
   pages: Record<string, string>;
   assets: string[];
   /** Kept once they have been used. */

@@ -1,0 +1,47 @@
+"""Python's start, its failures, and the replacement of a worker."""
+
+import gzip
+import re
+
+from playwright.sync_api import expect
+
+from e2e.blog import ADDITION, expect_at, expect_stack, press
+from pyvm.cli.site import built_site
+
+
+def gzipped(paths):
+    return sum(len(gzip.compress((built_site() / path).read_bytes(), 6)) for path in paths)
+
+
+def test_the_first_step_needs_6_mb_and_the_first_paint_200_kb(page, site_url):
+    paths = set()
+    page.context.on("request", lambda request: paths.add(request.url.removeprefix(site_url)))
+    page.goto(site_url)
+    press(page, "Step")
+    expect_at(page, 1)
+    assert gzipped(path or "index.html" for path in paths) <= 6_000_000
+    named = page.request.get(site_url).text()
+    assert gzipped(path or "index.html" for path in paths if path in named) <= 200_000
+
+
+def test_a_host_that_sends_a_page_for_every_file_is_reported(page, site_url):
+    answer = {"body": "<html>", "content_type": "application/wasm"}
+    page.context.route("**/*.wasm", lambda route: route.fulfill(**answer))
+    page.goto(f"{site_url}embed.html#code={ADDITION}&step=2")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("not be loaded.*WebAssembly"))
+    page.context.unroute("**/*.wasm")
+    press(page, "Try again")
+    expect_stack(page, "0x2", "0x3")
+
+
+def test_a_worker_that_never_answers_is_replaced_at_the_same_step(page, site_url):
+    page.clock.install()
+    page.goto(f"{site_url}#code={ADDITION}&step=1")
+    expect_at(page, 1)
+    page.workers[0].evaluate("() => { self.onmessage = () => { for (;;); } }")
+    press(page, "Step")
+    page.clock.fast_forward(31_000)
+    expect(page.get_by_text("more than 30 seconds")).to_be_visible()
+    expect_at(page, 1)
+    press(page, "Step")
+    expect_stack(page, "0x2", "0x3")
