@@ -59,6 +59,7 @@ def test_sub_path_new_deployment_and_offline(new_context, watch, tmp_path):
     host = ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=tmp_path))
     url = f"http://127.0.0.1:{host.server_port}/tools/evm/"
     watch.origins.append(url)
+    watch.allow("another origin: .*/tools/$")
     context = new_context(service_workers="allow")
     page = context.new_page()
     with running(host):
