@@ -27,7 +27,7 @@ def data(text):
 
 def holds(claim, machine):
     frame, outcome, state = machine.frames[0], machine.outcome, machine.state
-    match claim.split(" "):
+    match claim.removesuffix(" (top first)").split(" "):
         case ["slot", key, "holds", value]:
             return state.value((frame.message.address, word(key))) == word(value)
         case ["fails"]:

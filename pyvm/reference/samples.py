@@ -47,7 +47,7 @@ def _push(opcode: Opcode) -> str:
     return (
         f"{opcode.name} {value}\n"
         f"PC  // {opcode.immediate + 1}: the value is part of the code, and is stepped over\n"
-        f"// Result: stack {opcode.immediate + 1}, {value}\n"
+        f"// Result: stack {opcode.immediate + 1}, {value} (top first)\n"
     )
 
 
@@ -60,7 +60,7 @@ def _shuffle(opcode: Opcode) -> str:
     return (
         "// Each word is its own depth, counted from the top.\n"
         + "".join(f"PUSH {word}\n" for word in reversed(words))
-        + f"{opcode.name}  // {effect}\n// Result: stack {', '.join(result)}\n"
+        + f"{opcode.name}  // {effect}\n// Result: stack {', '.join(result)} (top first)\n"
     )
 
 
