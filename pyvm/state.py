@@ -185,7 +185,7 @@ class State:
         for (address, key), value in self.storage.items():
             written.setdefault(address, {})[key] = value
         world = dict(self.world)
-        for address in {*self.touched, *self.nonces, *self.codes, *written}:
+        for address in {*self.touched, *self.nonces, *self.codes}:
             if address in self.destroyed or (clear_empty and self.is_empty(address)):
                 world.pop(address, None)
                 continue

@@ -24,7 +24,6 @@ from pyvm.stretches import Stretch, decode
 # What an engine stops for and hands to the machine. None: it has only paused.
 Request = Message | Halt | Failure | LimitError | None
 
-_LONGEST_STRETCH = 64
 _MOST_STRETCHES = 20_000
 
 
@@ -88,7 +87,7 @@ class Stepper:
                         stack[-2:] = () if result is None else (result,)
             except (Failure, LimitError) as error:
                 # Gas for the rest of the stretch was already taken, so this may be a false alarm.
-                done = decode(self.code, pc, len(plain) - length_hint(upcoming) - 1, self.stops)
+                done = decode(self.code, pc, self.stops, len(plain) - length_hint(upcoming) - 1)
                 frame.gas += price - done.price
                 frame.pc = pc = done.last_pc
                 left -= done.steps
@@ -131,8 +130,10 @@ class Stepper:
     def _decode(self, pc: int, known: dict[int, Stretch]) -> Stretch:
         if len(known) >= _MOST_STRETCHES:
             known.clear()
-        longest = 1 if known is self._singles else _LONGEST_STRETCH
-        known[pc] = decode(self.code, pc, longest, self.stops)
+        if known is self._singles:
+            known[pc] = decode(self.code, pc, self.stops, longest=1)
+        else:
+            known[pc] = decode(self.code, pc, self.stops)
         return known[pc]
 
     def _obstacle(self, pc: int, gas: int, height: int) -> Failure | None:

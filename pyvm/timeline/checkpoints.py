@@ -11,7 +11,7 @@ from pyvm.machine import Machine
 
 Pages = tuple[bytes, ...]
 
-_PAGE = 16_384
+_PAGE = 65_536
 _ZERO_PAGE = bytes(_PAGE)
 _MOST_CHECKPOINTS = 2_048
 
