@@ -5,7 +5,6 @@ from pyvm.state import Slot
 from pyvm.steps import Effects
 from pyvm.view.inspection import Inspection
 from pyvm.view.shapes import Json, Window, cut_bytes, page
-from pyvm.view.slot_names import slot_name
 from pyvm.words import Address, address_hex
 
 
@@ -53,9 +52,8 @@ def _name(inspection: Inspection, machine: Machine, slot: Slot) -> str | None:
     """A constructor, or code under DELEGATECALL, knows the layout better than the account does."""
     running = [f.message.code for f in reversed(machine.frames) if f.message.address == slot[0]]
     for code in (*running[:1], machine.state.code(slot[0])):
-        artifact = inspection.sources.artifact_of(code)
-        if artifact and artifact.storage_layout:
-            return slot_name(artifact.storage_layout, slot[1], inspection.profile.preimage)
+        if names := inspection.slot_names_of(code):
+            return names(slot[1])
     return None
 
 

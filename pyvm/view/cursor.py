@@ -8,6 +8,7 @@ from pyvm.machine import FOREVER, Machine, Stops
 from pyvm.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
 from pyvm.timeline import Journey, search
 from pyvm.view.inspection import Inspection
+from pyvm.view.sources import Line
 
 # A move yields often. It ends with a notice if it had nowhere to go.
 Move = Generator[None, None, str | None]
@@ -29,6 +30,9 @@ class _Breakpoints(Mapping[bytes, frozenset[int]]):
             pcs.update(*(sources.entries(code, *line) for line in self.lines))
             self._known[code] = frozenset(pcs)
         return self._known[code]
+
+    def is_at_pc(self, code: bytes, pc: int) -> bool:
+        return CodeBreakpoint(self._inspection.name_of(code), pc) in self._in_code
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(self._known)
@@ -127,35 +131,72 @@ class Cursor:
         return f"The run never reaches pc {pc} ({pc:#x}) of this code"
 
     # A line's instructions lie in several runs, with calls to the compiler's own helpers between
-    # them. A visit lasts until another line is reached, and a breakpoint stops once in it.
+    # them. A visit lasts until another line is reached, and a breakpoint stops once in it. Nor does
+    # it stop again when a function or a contract that the line has called returns to it.
 
-    def _line(self, machine: Machine) -> tuple[int, int] | None:
+    def _line(self, machine: Machine) -> Line | None:
         return self._inspection.sources.line(machine.frame.message.code, machine.frame.pc)
 
     def _continue(self, stops: _Breakpoints) -> Journey:
-        if self._line(self._machine()) in stops.lines:
-            yield from self._leave_line()
+        while True:
+            is_leaving = self._line(self._machine()) in stops.lines
+            if is_leaving:
+                yield from self._leave_line(stops)
             frame = self._machine().frame
-            if frame.pc in stops[frame.message.code]:
+            if not (is_leaving and frame.pc in stops[frame.message.code]):
+                yield from self._proceed(stops)
+            if self.position == self._timeline.end:
                 return
-        yield from self._proceed(stops)
+            if not (yield from self._is_resumed(self.position, stops)):
+                return
 
     def _reverse(self, stops: _Breakpoints) -> Journey:
-        start = self.position
-        if (line := self._line(self._machine())) in stops.lines:
-            start = yield from self._start_of_visit(start, line)
-        found = (yield from search.last_stop(self._timeline, start, stops)) or 0
-        if (line := self._line(self._timeline.seek(found))) in stops.lines:
-            found = yield from self._start_of_visit(found, line)
+        found = self.position
+        while True:
+            if (line := self._line(self._timeline.seek(found))) in stops.lines:
+                found = yield from self._start_of_visit(found, line)
+            found = (yield from search.last_stop(self._timeline, found, stops)) or 0
+            if (line := self._line(self._timeline.seek(found))) in stops.lines:
+                found = yield from self._start_of_visit(found, line)
+            if not found or not (yield from self._is_resumed(found, stops)):
+                break
         yield from self._go(found)
 
-    def _leave_line(self) -> Journey:
+    def _is_resumed(self, position: int, stops: _Breakpoints) -> Generator[None, None, bool]:
+        """Whether this step only goes on with a statement that has a breakpoint and has begun."""
+        sources, machine = self._inspection.sources, self._timeline.seek(position)
+        frame, depth, line = machine.frame, len(machine.frames) - 1, self._line(machine)
+        code, pc, began = frame.message.code, frame.pc, frame.start
+        place = sources.place(code, pc)
+        if not place or line not in stops.lines or stops.is_at_pc(code, pc):
+            return False
+        nesting, is_resumed = 0, False
+
+        def decides(step: search.Glimpse) -> bool:
+            nonlocal nesting, is_resumed
+            if step.depth != depth:
+                return False
+            nesting -= sources.nesting(code, step.pc)
+            there = sources.line(code, step.pc)
+            if nesting > 0 or (nesting == 0 and there is None):
+                return False
+            is_resumed = nesting == 0 and there == line and step.pc != pc
+            # The later lines of a long statement, such as its arguments, are a part of it.
+            is_part = there and there[0] == place.file and place.line < there[1] <= place.end_line
+            return nesting < 0 or not is_part
+
+        yield from search.last_step_where(self._timeline, position, decides, began)
+        return is_resumed
+
+    def _leave_line(self, stops: _Breakpoints | None = None) -> Journey:
         machine = self._machine()
         line = self._line(machine)
         while self.position != self._timeline.end:
             self._timeline.take(lambda machine: machine.run(machine.position + 1))
             self.position = machine.position
             if self._line(machine) not in (line, None):
+                return
+            if stops and stops.is_at_pc(machine.frame.message.code, machine.frame.pc):
                 return
             yield
 
@@ -168,9 +209,7 @@ class Cursor:
             found = yield from self._start_of_visit(found, self._line(self._timeline.seek(found)))
         yield from self._go(found or 0)
 
-    def _start_of_visit(
-        self, position: int, line: tuple[int, int] | None
-    ) -> Generator[None, None, int]:
+    def _start_of_visit(self, position: int, line: Line | None) -> Generator[None, None, int]:
         start = position
 
         def is_elsewhere(step: search.Glimpse) -> bool:

@@ -12,7 +12,8 @@ from pyvm.steps import Effects, observe_step
 from pyvm.timeline import Timeline
 from pyvm.view.listing import Listing
 from pyvm.view.profile import Profile
-from pyvm.view.sources import Sources
+from pyvm.view.slot_names import SlotNames
+from pyvm.view.sources import Place, Sources
 
 _REMEMBERED_STEPS = 8
 
@@ -23,10 +24,11 @@ class Inspection:
         self.call = scenario.calls[scenario.moment.call]
         self.start = partial(start, scenario, self.call, world, "auto")
         self.timeline = Timeline(self.start)
-        self.profile = Profile(self.start())
         self.sources = Sources(scenario)
+        self.profile = Profile(self.start(), scenario, self.sources)
         self.listing_of = lru_cache(16)(lambda code: Listing(Bytecode(code, scenario.fork)))
         self.name_of = lru_cache(256)(self._name_of)
+        self.slot_names_of = lru_cache(64)(self._slot_names_of)
         self._effects: dict[int, Effects] = {}
 
     def effects(self, position: int) -> Effects | None:
@@ -38,6 +40,13 @@ class Inspection:
                 self.timeline.take(self._remember_step)
         return self._effects.get(position)
 
+    def place_of(self, machine: Machine) -> Place | None:
+        """Of the instruction about to run or, in a compiler's helper, of the one that it serves."""
+        code, pc = machine.frame.message.code, machine.frame.pc
+        is_helper = self.sources.is_helper(code, pc)
+        served = self.profile.served_at(machine.position) if is_helper else None
+        return self.sources.place(code, pc if served is None else served)
+
     def label_of(self, code: bytes) -> str | None:
         artifact = self.sources.artifact_of(code)
         return artifact.name if artifact else None
@@ -45,6 +54,11 @@ class Inspection:
     def _remember_step(self, machine: Machine) -> None:
         effects = observe_step(machine)
         self._effects[effects.position] = effects
+
+    def _slot_names_of(self, code: bytes) -> SlotNames | None:
+        artifact = self.sources.artifact_of(code)
+        layout = artifact.storage_layout if artifact else None
+        return SlotNames(layout, self.profile.preimage) if layout else None
 
     def _name_of(self, code: bytes) -> str:
         """What a breakpoint calls this code."""

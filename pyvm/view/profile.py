@@ -3,21 +3,22 @@
 It has a machine of its own, so the fast path pays nothing for it.
 """
 
-from bisect import bisect_right, insort
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from pyvm.errors import LimitError
 from pyvm.machine import Machine
 from pyvm.opcodes import OPCODES
 from pyvm.opcodes.record import HALTS, SENDS
+from pyvm.scenario.model import Scenario
 from pyvm.steps import Effects, observe_step
-from pyvm.words import Word
+from pyvm.view.preimages import Preimages
+from pyvm.view.sources import Sources
 
 MOST_STEPS = 1_000_000
-_LONGEST_PREIMAGE = 256
-_MOST_PREIMAGES = 50_000
-_FURTHEST_OFFSET = 1 << 32  # of an array's element, or a struct's member, from its hash
 _MARKS_OF_A_KIND = 150
 
 _WATCHED = frozenset(
@@ -31,26 +32,29 @@ _WATCHED = frozenset(
 @dataclass(slots=True)
 class Tally:
     first: int
+    pc: int
+    is_helper: bool
     runs: int = 0
     gas: int = 0
+    line_gas: int = 0  # with that of the compiler's helpers, where they work for this instruction
 
 
 class Profile:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, scenario: Scenario, sources: Sources) -> None:
         self.steps = 0
         self.complete = False
         self.tallies: dict[bytes, dict[int, Tally]] = {}  # by code, then by pc
         self._marks: dict[str, list[int]] = {"call": [], "write": [], "log": [], "failure": []}
-        self._preimages: dict[Word, bytes] = {}
-        self._hashes: list[Word] = []  # sorted
-        self.work = self._walk(machine)
+        self.preimage = Preimages()
+        self._sources = sources
+        # From each of these steps on, helpers work for the instruction at that pc, or for none.
+        self._served_from, self._served = array("q", [0]), array("q", [-1])
+        self.work = chain(self._walk(machine), self.preimage.recall(scenario))
 
-    def preimage(self, slot: Word) -> tuple[bytes, int] | None:
-        """The data whose hash this slot is, or lies just after; and how far after."""
-        index = bisect_right(self._hashes, slot) - 1
-        if index < 0 or slot - self._hashes[index] >= _FURTHEST_OFFSET:
-            return None
-        return self._preimages[self._hashes[index]], slot - self._hashes[index]
+    def served_at(self, step: int) -> int | None:
+        """The pc of the instruction for which the helper that runs at this step is working."""
+        pc = self._served[bisect_right(self._served_from, step) - 1]
+        return pc if pc >= 0 and step < self.steps else None
 
     def marks(self) -> list[tuple[int, str]]:
         """A sample of each kind, spread evenly."""
@@ -61,6 +65,9 @@ class Profile:
         )
 
     def _walk(self, machine: Machine) -> Iterator[None]:
+        latest: dict[
+            int, Tally
+        ] = {}  # that is not a helper's, by the step at which its frame began
         while machine.outcome is None and self.steps < MOST_STEPS:
             frame = machine.frame
             code, pc, gas = frame.message.code, frame.pc, frame.gas
@@ -76,12 +83,26 @@ class Profile:
                 self._marks["failure"].append(self.steps)
                 cost = 0 if frame.outcome.faulted else cost
             tallies = self.tallies.setdefault(code, {})
-            tally = tallies.get(pc) or tallies.setdefault(pc, Tally(self.steps))
+            tally = tallies.get(pc)
+            if tally is None:
+                tally = tallies[pc] = Tally(self.steps, pc, self._sources.is_helper(code, pc))
             tally.runs += 1
             tally.gas += cost
+            if tally.is_helper:
+                served = latest.get(frame.start)
+                self._serve(served.pc if served else -1)
+                tally = served or tally
+            else:
+                latest[frame.start] = tally
+            tally.line_gas += cost
             self.steps += 1
             yield
         self.complete = True
+
+    def _serve(self, pc: int) -> None:
+        if pc != self._served[-1]:
+            self._served_from.append(self.steps)
+            self._served.append(pc)
 
     def _note(self, step: Effects, memory: bytearray) -> int:
         if step.error or step.opcode is None:
@@ -92,9 +113,6 @@ class Profile:
             self._marks["write"].append(step.position)
         elif step.name.startswith("LOG"):
             self._marks["log"].append(step.position)
-        elif step.pushed and len(step.read) <= _LONGEST_PREIMAGE:
-            digest = step.pushed[0]
-            if digest not in self._preimages and len(self._hashes) < _MOST_PREIMAGES:
-                self._preimages[digest] = bytes(memory[step.read.start : step.read.stop])
-                insort(self._hashes, digest)
+        elif step.name.startswith("KECCAK"):
+            self.preimage.note(step, memory)
         return step.gas

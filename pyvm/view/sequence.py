@@ -75,6 +75,7 @@ def result_json(scenario: Scenario, call: Call, machine: Machine) -> Json:
         "message": message,
         "reason": revert_reason(outcome.output) if outcome.reason else None,
         "output": cut_bytes(outcome.output),
+        "top": hex(frame.stack[-1]) if frame.stack else None,
         "gasUsed": str(call.gas - outcome.gas_left),
         "intrinsicGas": str(intrinsic_gas_of(scenario, call)),
         "refund": str(machine.state.refund),

@@ -1,37 +1,76 @@
 """Names a slot from solc's storage layout: "balanceOf[0x…]", "pools[3].fee"."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from pyvm import crypto
 from pyvm.sentences import short_hex
+from pyvm.view.preimages import Preimages
 from pyvm.words import Word, address_hex, signed
 
-Preimages = Callable[[Word], tuple[bytes, int] | None]
 Found = Iterator[tuple[str, Mapping[str, Any]]]  # each name, with its type
 
-
-def slot_name(layout: Mapping[str, Any], slot: Word, preimage: Preimages) -> str | None:
-    """Variables that are packed into one slot are all named."""
-    try:
-        found = _Layout(layout, preimage).at(slot)
-        return ", ".join(name.removeprefix(".") for name, _ in found) or None
-    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError, RecursionError):
-        return None  # the layout came from a file, and a wrong one costs only the names
+_SMALL_KEYS = 8
+_MOST_FOLDED = 2_000
 
 
-class _Layout:
-    def __init__(self, layout: Mapping[str, Any], preimage: Preimages) -> None:
-        self._variables, self._types = layout["storage"], layout["types"]
-        self._preimage = preimage
+class SlotNames:
+    def __init__(self, layout: Mapping[str, Any], hashed: Preimages) -> None:
+        self._layout, self._hashed = layout, hashed
 
-    def at(self, slot: Word) -> Found:
-        hashed = self._preimage(slot)
+    def __call__(self, slot: Word) -> str | None:
+        """Variables that are packed into one slot are all named."""
+        try:
+            return ", ".join(name.removeprefix(".") for name, _ in self._at(slot)) or None
+        except (
+            LookupError,
+            TypeError,
+            ValueError,
+            ArithmeticError,
+            AttributeError,
+            RecursionError,
+        ):
+            return None  # the layout came from a file, and a wrong one costs only the names
+
+    @property
+    def _types(self) -> Any:
+        return self._layout["types"]
+
+    @cached_property
+    def _folded(self) -> Preimages:
+        """The optimiser works out the hash of a constant itself, so the run never shows it."""
+        folded = Preimages()
+        for digest, data in islice(self._constants(self._layout["storage"], 0, 2), _MOST_FOLDED):
+            folded.add(digest, data)
+        return folded
+
+    def _constants(self, members: list[Any], base: int, depth: int) -> Iterator[tuple[Word, bytes]]:
+        """Where each array or string begins, and the entries of each mapping for small keys."""
+        for member in members:
+            kind, slot = self._types[member["type"]], base + int(member["slot"])
+            keys = [b""] if kind["encoding"] in ("dynamic_array", "bytes") else []
+            if kind["encoding"] == "mapping" and depth:
+                keys = [key.to_bytes(32) for key in range(_SMALL_KEYS)]
+            for key in keys:
+                data = key + slot.to_bytes(32)
+                digest = int.from_bytes(crypto.keccak256(data))
+                yield digest, data
+                if key:
+                    yield from self._constants(
+                        [{"type": kind["value"], "slot": 0}], digest, depth - 1
+                    )
+            yield from self._constants(kind.get("members", []), slot, depth)
+
+    def _at(self, slot: Word) -> Found:
+        hashed = self._hashed(slot) or (self._folded(slot) if slot >> 64 else None)
         if hashed is None or len(hashed[0]) < 32:
-            yield from self._members("", self._variables, slot)
+            yield from self._members("", self._layout["storage"], slot)
             return
         data, offset = hashed
         key, parent = data[:-32], int.from_bytes(data[-32:])
-        for name, kind in self.at(parent):
+        for name, kind in self._at(parent):
             if kind["encoding"] == "mapping":
                 entry = f"{name}[{_key(key, self._types[kind['key']]['label'])}]"
                 yield from self._within(entry, self._types[kind["value"]], offset)
@@ -73,6 +112,8 @@ def _key(key: bytes, label: str) -> str:
     if label == "string":
         return f'"{key.decode(errors="replace")}"'
     if label.startswith(("address", "contract")):
+        if number < 1 << 40:
+            return hex(number)
         return f"{address_hex(number)[:6]}…{address_hex(number)[-4:]}"
     if label.startswith("bytes"):
         data = key[: int(label[5:] or len(key))].hex()

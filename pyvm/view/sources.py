@@ -1,17 +1,22 @@
 """Ties running code to its artifact, and each instruction to its place in the source."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from pyvm.bytecode import Bytecode
 from pyvm.errors import InputError
 from pyvm.reading import read_code
+from pyvm.reading.model import Span
 from pyvm.scenario.model import Artifact, Scenario
+from pyvm.view.source_maps import Entry, Extent, Text, entries_by_pc
 
 EDITOR = -1  # the file that a line breakpoint names, in hex or mnemonics
+
+Line = tuple[int, int]  # a file, and a line of it
+
+_JUMPDEST, _RETURN = b"\x5b", b"\xf3"
 
 
 class Place(NamedTuple):
@@ -28,55 +33,91 @@ class Sources:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._texts = {
-            file.id: _Text(scenario.program.source if file.text is None else file.text)
+            file.id: Text(scenario.program.source if file.text is None else file.text)
             for file in scenario.sources
         }
         self.artifact_of = lru_cache(256)(self._artifact_of)
+        self._map_of = lru_cache(64)(self._read_map)
         self._spans_of = lru_cache(64)(self._read_spans)
 
     def place(self, code: bytes, pc: int) -> Place | None:
-        span = self._spans_of(code).get(pc)
-        if span is None:
+        entry = self._map_of(code).get(pc)
+        if entry is None:
+            span = self._spans_of(code).get(pc)
+            return span and Place(EDITOR, *span)
+        text = self._texts.get(entry.file)
+        if text is None:
             return None
-        if len(span) == 4:
-            return Place(EDITOR, *span)
-        file, start, end = span
-        return Place(file, *self._texts[file].locate(start), *self._texts[file].locate(end))
+        return Place(entry.file, *text.locate(entry.start), *text.locate(entry.end))
 
-    def line(self, code: bytes, pc: int) -> tuple[int, int] | None:
-        """The file and line, for stepping. An instruction that stands for a whole block has none,
-        or stepping would bounce between each statement and the top of its function."""
-        place = self.place(code, pc)
-        return (place.file, place.line) if place and place.line == place.end_line else None
+    def line(self, code: bytes, pc: int) -> Line | None:
+        """For stepping. An instruction that stands for a whole block has none, or stepping would
+        bounce between each statement and the top of its function."""
+        entry = self._map_of(code).get(pc)
+        if entry is None:
+            span = self._spans_of(code).get(pc)
+            return span and (EDITOR, span[0])
+        return self._first_line(entry) if self._extent(entry) == "statement" else None
 
-    def entries(self, code: bytes, file: int, line: int) -> Iterator[int]:
-        """The pcs at which execution comes onto a line."""
-        previous = None
-        for pc in self._spans_of(code):
+    def entries(self, code: bytes, file: int, line: int) -> list[int]:
+        """The pcs at which execution comes onto a line or, if the line has no statement, into the
+        function that it begins."""
+        mapped, wanted = self._map_of(code), (file, line)
+        found, previous = [], None
+        for pc in mapped or self._spans_of(code):
             here = self.line(code, pc)
-            if here == (file, line) and (here != previous or code[pc : pc + 1] == b"\x5b"):
-                yield pc
+            if here == wanted and (here != previous or code[pc : pc + 1] == _JUMPDEST):
+                found.append(pc)
             previous = here
+        heads = (
+            pc
+            for pc, entry in mapped.items()
+            if self._extent(entry) == "function" and self._first_line(entry) == wanted
+        )
+        return found or list(islice(heads, 1))
+
+    def nesting(self, code: bytes, pc: int) -> int:
+        """1 if this instruction jumps into a function of the source, -1 if out of one, else 0."""
+        entry = self._map_of(code).get(pc)
+        return entry.nesting if entry else 0
+
+    def is_helper(self, code: bytes, pc: int) -> bool:
+        """Whether it is the compiler's own, such as an overflow check: such code has no source or,
+        via IR, that of the whole contract. It works for the line that ran before it."""
+        entry = self._map_of(code).get(pc)
+        if entry is None or self._extent(entry) not in (None, "whole"):
+            return False
+        # A constructor's RETURN pays for all of the code, which is no one line's doing.
+        return code[pc : pc + 1] != _RETURN
+
+    def _extent(self, entry: Entry) -> Extent | None:
+        text = self._texts.get(entry.file)
+        return text.extent(entry.start, entry.end) if text else None
+
+    def _first_line(self, entry: Entry) -> Line:
+        return entry.file, self._texts[entry.file].line_at(entry.start)
 
     def _artifact_of(self, code: bytes) -> Artifact | None:
-        artifacts = self._scenario.artifacts
-        for artifact in artifacts:
-            if code and _same_but_for_immutables(code, artifact.runtime):
-                return artifact
-        return next((a for a in artifacts if a.creation and code.startswith(a.creation)), None)
+        artifacts = self._scenario.artifacts if code else ()
+        matches = (
+            [a for a in artifacts if code == a.runtime]
+            or [a for a in artifacts if _same_but_for_immutables(code, a.runtime)]
+            or [a for a in artifacts if a.creation and code.startswith(a.creation)]
+        )
+        return matches[0] if matches else None
 
-    def _read_spans(self, code: bytes) -> Mapping[int, tuple[int, ...]]:
-        """By pc: a file with two byte offsets, or else lines and columns in the editor."""
-        scenario, artifact = self._scenario, self.artifact_of(code)
-        if artifact:
-            deployed = _same_but_for_immutables(code, artifact.runtime)
-            source_map = artifact.runtime_map if deployed else artifact.creation_map
-            spans = zip(
-                _pcs(Bytecode(code, scenario.fork)), _entries(source_map or ""), strict=False
-            )
-            return {pc: span for pc, span in spans if span[0] in self._texts and span[1] >= 0}
-        program = scenario.program
-        if program.language != "evm" or not program.source:
+    def _read_map(self, code: bytes) -> Mapping[int, Entry]:
+        artifact = self.artifact_of(code)
+        if artifact is None or not self._texts:
+            return {}
+        deployed = _same_but_for_immutables(code, artifact.runtime)
+        source_map = artifact.runtime_map if deployed else artifact.creation_map
+        return entries_by_pc(Bytecode(code, self._scenario.fork), source_map) if source_map else {}
+
+    def _read_spans(self, code: bytes) -> Mapping[int, Span]:
+        """Of hex or mnemonics in the editor."""
+        scenario, program = self._scenario, self._scenario.program
+        if program.language != "evm" or not program.source or self.artifact_of(code):
             return {}
         try:
             reading = read_code(
@@ -90,41 +131,9 @@ class Sources:
         return reading.spans if reading.code and code.startswith(reading.code) else {}
 
 
-class _Text:
-    """solc counts bytes of UTF-8, and people count characters."""
-
-    def __init__(self, text: str) -> None:
-        self._bytes = text.encode(errors="replace")
-        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self._bytes))]
-
-    def locate(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._line_starts, offset)
-        before = self._bytes[self._line_starts[line - 1] : offset]
-        return line, len(before.decode(errors="ignore")) + 1
-
-
 def _same_but_for_immutables(code: bytes, runtime: bytes) -> bool:
     """A constructor fills immutables in where the compiler left zeros."""
     return code == runtime or (
         len(code) == len(runtime)
         and all(ours == theirs or theirs == 0 for ours, theirs in zip(code, runtime, strict=True))
     )
-
-
-def _pcs(code: Bytecode) -> Iterator[int]:
-    pc = 0
-    while pc < len(code.raw):
-        yield pc
-        opcode = code.opcode_at(pc)
-        pc += 1 + (opcode.immediate if opcode else 0)
-
-
-def _entries(source_map: str) -> Iterator[tuple[int, int, int]]:
-    """solc writes start:length:file for each instruction, leaving out what has not changed."""
-    fields = [-1, -1, -1]
-    for entry in source_map.split(";"):
-        for index, field in enumerate(entry.split(":")[:3]):
-            if re.fullmatch(r"-?[0-9]{1,9}", field):
-                fields[index] = int(field)
-        start, length, file = fields
-        yield file, start, start + max(length, 0)

@@ -1,16 +1,20 @@
 """What is known of the whole run. It is gathered a little at a time, while the page is idle."""
 
 from collections import Counter
+from itertools import islice
 
 from pyvm.bytecode import Bytecode
+from pyvm.environment import World
 from pyvm.timeline import Journey
 from pyvm.view.inspection import Inspection
 from pyvm.view.sequence import Sequence
 from pyvm.view.shapes import Json
 from pyvm.view.sources import EDITOR
+from pyvm.words import address_hex
 
 # An endless loop with plenty of gas must not keep a laptop busy unasked.
 MOST_UNASKED_STEPS = 30_000_000
+_MOST_CONTRACTS = 100
 
 
 def survey_work(inspection: Inspection, sequence: Sequence) -> Journey:
@@ -33,7 +37,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, m
     results = sequence.results + [None] * (calls - len(sequence.results))
     survey: Json = {"more": more, "steps": 0, "complete": False, "profiled": 0, "results": results}
     if inspection is None:
-        return survey | {"marks": [], "gasByOpcode": [], "gasByLine": []}
+        return survey | {"marks": [], "gasByOpcode": [], "gasByLine": [], "contracts": []}
     timeline, profile = inspection.timeline, inspection.profile
     marks = profile.marks()
     outcome = timeline.calls.records[0].outcome
@@ -45,8 +49,17 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, m
         "complete": timeline.end is not None,
         "profiled": profile.steps,
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
+        "contracts": _contracts(inspection, sequence.worlds[-1]),
         **_gas(inspection),
     }
+
+
+def _contracts(inspection: Inspection, world: World) -> list[Json]:
+    with_code = ((address, account.code) for address, account in world.items() if account.code)
+    return [
+        {"address": address_hex(address), "label": inspection.label_of(code)}
+        for address, code in islice(with_code, _MOST_CONTRACTS)
+    ]
 
 
 def _gas(inspection: Inspection) -> Json:
@@ -59,8 +72,9 @@ def _gas(inspection: Inspection) -> Json:
             name = code.name_at(pc)
             runs[name] += tally.runs
             gas[name] += tally.gas
-            if place := inspection.sources.place(raw, pc):
-                by_line[place.file, place.line] += tally.gas
+            is_counted_here = tally.line_gas or not tally.is_helper
+            if is_counted_here and (place := inspection.sources.place(raw, pc)):
+                by_line[place.file, place.line] += tally.line_gas
     return {
         "gasByOpcode": [
             {"name": name, "runs": runs[name], "gas": str(total)}

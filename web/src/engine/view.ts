@@ -147,6 +147,8 @@ export interface RunResult {
   /** A decoded Error(string) or Panic. */
   reason: string | null;
   output: Bytes;
+  /** The word on top of the stack at the end. */
+  top: Hex | null;
   gasUsed: Amount;
   intrinsicGas: Amount;
   refund: Amount;
@@ -218,4 +220,6 @@ export interface Survey {
   gasByLine: { file: number | null; line: number; gas: Amount }[];
   /** For each of the scenario's calls; null until it has run. */
   results: (RunResult | null)[];
+  /** The first 100 accounts with code after the calls that have run, and their artifacts' names. */
+  contracts: { address: Hex; label: string | null }[];
 }

@@ -1,0 +1,112 @@
+"""Compiles Solidity with the npm solc, and drives a session over the result as the page does."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from pyvm import crypto
+from pyvm.view.session import Session
+
+SOLC = Path(__file__).parent.parent / "web/node_modules/solc"
+SCRIPT = """
+const solc = require(process.argv[1]);
+const inputs = JSON.parse(require("fs").readFileSync(0, "utf8"));
+console.log(`[${inputs.map((input) => solc.compile(JSON.stringify(input)))}]`);
+"""
+MODES = {
+    "plain": {},
+    "optimised": {"optimizer": {"enabled": True}},
+    "via-ir": {"viaIR": True},
+    "via-ir-optimised": {"viaIR": True, "optimizer": {"enabled": True}},
+}
+LISTS = {name: {"start": 0, "count": 200} for name in ("storage", "calls")}
+
+
+def compile_in_each_mode(source):
+    """The artifacts of a scenario, by mode and then by name."""
+    if not (SOLC.exists() and shutil.which("node")):
+        pytest.skip("this needs Node and the npm solc: run `npm ci` in web/")
+    wanted = {"*": {"*": ["abi", "storageLayout", "evm.bytecode", "evm.deployedBytecode"]}}
+    inputs = [
+        {
+            "language": "Solidity",
+            "sources": {"main.sol": {"content": source}},
+            "settings": {"outputSelection": wanted, **settings},
+        }
+        for settings in MODES.values()
+    ]
+    command = ["node", "-e", SCRIPT, SOLC]
+    done = subprocess.run(command, input=json.dumps(inputs), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return dict(zip(MODES, map(_artifacts, json.loads(done.stdout)), strict=True))
+
+
+def _artifacts(output):
+    assert "contracts" in output, [error["formattedMessage"] for error in output["errors"]]
+    return {
+        name: {
+            "name": name,
+            "creation": contract["evm"]["bytecode"]["object"],
+            "runtime": contract["evm"]["deployedBytecode"]["object"],
+            "creationMap": contract["evm"]["bytecode"]["sourceMap"],
+            "runtimeMap": contract["evm"]["deployedBytecode"]["sourceMap"],
+            "storageLayout": contract["storageLayout"],
+        }
+        for name, contract in output["contracts"]["main.sol"].items()
+    }
+
+
+def calldata(signature, *words):
+    return crypto.keccak256(signature.encode())[:4].hex() + "".join(f"{w:064x}" for w in words)
+
+
+class Debugged:
+    """Deploys a contract and makes the calls to it. The last of them all is selected."""
+
+    def __init__(self, source, artifacts, name, *calls, arguments=()):
+        self.source, self.session = source, Session()
+        words = "".join(f"{word:064x}" for word in arguments)
+        draft = {
+            "program": {"language": "solidity", "source": source, "code": "0x"},
+            "artifacts": list(artifacts.values()),
+            "sources": [{"id": 0, "name": "main.sol"}],
+            "calls": [{"kind": "deploy", "data": artifacts[name]["creation"] + words}],
+        }
+        self.request("load", draft=draft)
+        address = self.survey()["results"][0]["created"]
+        draft["calls"] += [{"to": address, "data": data} for data in calls]
+        self.request("load", draft=draft | {"moment": {"call": len(calls)}})
+        self.survey()
+
+    def request(self, op, **arguments):
+        reply = json.loads(self.session.handle(json.dumps({"op": op, **arguments})))["ok"]
+        assert not reply.get("problems")
+        return reply
+
+    def survey(self):
+        while (survey := self.request("survey"))["more"]:
+            pass
+        return survey
+
+    def move(self, to, **details):
+        progress = self.request("move", move={"to": to, **details}, windows=LISTS)
+        while progress["moving"]:
+            progress = self.request("resume", windows=LISTS)
+        return progress["view"]
+
+    def line_of(self, text):
+        (line,) = (n for n, row in enumerate(self.source.split("\n"), 1) if text in row)
+        return line
+
+    def break_at(self, text):
+        self.request("breakpoints", breakpoints=[{"file": 0, "line": self.line_of(text)}])
+
+    def until_done(self, to):
+        """The views at which this move stops, over the rest of the run."""
+        views = []
+        while not (view := self.move(to))["done"]:
+            views.append(view)
+        return views
