@@ -26,6 +26,8 @@ def trace(machine: Machine) -> Iterator[Line]:
         line["gasCost"] = hex(cost + (opcode.price(code.fork) if opcode else 0))
         if frame.outcome and (frame.outcome.faulted or frame.outcome.reason == "revert"):
             line["error"] = frame.outcome.reason
+        elif all(gone.outcome and gone.outcome.success for gone in ended):
+            line["refund"] = machine.state.refund  # geth counts an instruction's own refund at once
         yield line
 
         # The STOP that the end of the code implies is no step here, but other clients print it.
