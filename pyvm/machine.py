@@ -113,8 +113,10 @@ class Machine:
 
     def _enter(self, message: Message) -> None:
         state = self.state
-        parent = self.frames[-1] if self.frames else None
-        room = parent.word_limit - len(parent.memory) // 32 if parent else limits.MEMORY_BYTES // 32
+        room = limits.MEMORY_BYTES // 32
+        if self.frames:
+            room = self.frame.word_limit - len(self.frame.memory) // 32
+            self.frame.return_data = b""
         frame = Frame(message, state, self.env, message.gas, [], bytearray(), room, self.position)
         frame.outcome = self._refusal(message)
         if frame.outcome is None and message.creates:
@@ -176,7 +178,7 @@ class Machine:
         elif fork.max_code_size is not None and len(code) > fork.max_code_size:
             error = f"the new code has {len(code):,} bytes; the most is {fork.max_code_size:,}"
         elif price <= frame.gas:
-            self.state.write(self.state.codes, frame.message.address, code)
+            self.state.deposit_code(frame.message.address, code)
             return Outcome(frame.gas - price, code)
         elif fork.unpaid_code_fails:
             error = f"out of gas: storing the new code needs {price:,}, has {frame.gas:,}"

@@ -142,7 +142,7 @@ class State:
     def increment_nonce(self, address: Address) -> None:
         self.write(self.nonces, address, self.nonce(address) + 1)
 
-    # Storage, refunds and logs
+    # Storage, refunds, logs and new code
 
     def original_value(self, slot: Slot) -> Word:
         return self.original(slot[0]).storage.get(slot[1], 0)
@@ -167,11 +167,19 @@ class State:
             self.write(self.totals, "refund", self.refund + amount)
 
     def add_log(self, log: Log) -> None:
-        size = self.totals.get("log bytes", 0) + len(log.data)
-        if size > limits.LOG_BYTES:
-            raise LimitError(f"the logs pass pyvm's limit of {limits.LOG_BYTES // limits.MIB} MiB")
-        self.write(self.totals, "log bytes", size)
+        self._keep(log.data)
         self.write(self.logs, len(self.logs), log)
+
+    def deposit_code(self, address: Address, code: bytes) -> None:
+        self._keep(code)
+        self.write(self.codes, address, code)
+
+    def _keep(self, data: bytes) -> None:
+        size = self.totals.get("bytes kept", 0) + len(data)
+        if size > limits.KEPT_BYTES:
+            mebibytes = limits.KEPT_BYTES // limits.MIB
+            raise LimitError(f"logs and new code pass pyvm's limit of {mebibytes} MiB")
+        self.write(self.totals, "bytes kept", size)
 
     def storage_of(self, address: Address) -> dict[Word, Word]:
         """The slots of one account that are not zero."""

@@ -87,7 +87,7 @@ def test_memory_is_limited_over_all_frames(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("limit", "body"), [("STATE_CHANGES", "GAS GAS TSTORE"), ("LOG_BYTES", "PUSH 64 PUSH 0 LOG0")]
+    ("limit", "body"), [("STATE_CHANGES", "GAS GAS TSTORE"), ("KEPT_BYTES", "PUSH 64 PUSH 0 LOG0")]
 )
 def test_the_state_cannot_grow_without_bound(monkeypatch, limit, body):
     monkeypatch.setattr(limits, limit, 5_000)

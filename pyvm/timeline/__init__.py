@@ -17,7 +17,7 @@ Journey = Iterator[None]
 
 _NEAR = 1_024  # steps that take no noticeable time to run again
 _LONGEST_STRIDE = 65_536
-_STRIDE_SECONDS = 0.005
+_STRIDE_SECONDS = 0.008
 
 
 class Timeline:
@@ -33,7 +33,7 @@ class Timeline:
         self.frontier = 0  # the furthest position reached
         self.end: int | None = 0 if self.machine.outcome else None
         self.limit: LimitError | None = None  # if that, and no outcome, is what ends the run
-        self._stride = 2 * _NEAR
+        self._stride = 16
 
     def seek(self, position: int) -> Machine:
         """The machine at this position, or at the end if that comes sooner."""
@@ -93,13 +93,17 @@ class Timeline:
             stopped = machine.run(until, stops, floor, exact)
 
         while not stopped and self.machine.position < self._within_run(target):
-            began = perf_counter()
+            began, start = perf_counter(), self.machine.position
             self.take(stride)
-            if perf_counter() - began > _STRIDE_SECONDS:
-                self._stride = max(self._stride // 2, _NEAR)
-            else:
-                self._stride = min(self._stride + self._stride // 4, _LONGEST_STRIDE)
+            self._pace(self.machine.position - start, perf_counter() - began)
             yield
+
+    def _pace(self, steps: int, seconds: float) -> None:
+        """One step can take a thousand times as long as another, so strides go by the clock."""
+        if seconds < _STRIDE_SECONDS / 2:
+            self._stride = min(max(self._stride, 2 * steps), _LONGEST_STRIDE)
+        elif seconds > _STRIDE_SECONDS and 2 * steps > self._stride:
+            self._stride = max(int(steps * _STRIDE_SECONDS / seconds), 1)
 
     def _keep_spare(self) -> None:
         position = self.machine.position

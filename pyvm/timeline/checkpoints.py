@@ -102,7 +102,10 @@ class Checkpoints:
         if weight > 8 * self._series_budget:
             return
         checkpoint = Checkpoint(machine, self._series[-1])
-        self._series_size += checkpoint.size_beyond(self._series[-1])
+        size = checkpoint.size_beyond(self._series[-1])
+        if size > self._series_budget:
+            return
+        self._series_size += size
         self._series.append(checkpoint)
         while self._series_size > self._series_budget or len(self._series) > _MOST_CHECKPOINTS:
             self._thin()
