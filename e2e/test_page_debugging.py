@@ -91,9 +91,9 @@ def test_memory_marks_reads_and_writes_and_scrolls_to_them(ui):
     row = ui.rows("Memory").filter(has_text=re.compile("^2000"))
     expect(row).to_be_in_viewport()
     expect(row).to_contain_text("6869 " + "·" * 30 + "hi")
-    expect(row.locator(".written")).to_have_count(32)
+    assert "".join(row.locator(".written").all_text_contents()) == "6869".zfill(64)
     ui.seek(5)
-    expect(row.locator(".read")).to_have_count(16)
+    assert "".join(row.locator(".read").all_text_contents()) == "6869".zfill(32)
 
 
 def test_storage_shows_change_warmth_and_preimage(ui):

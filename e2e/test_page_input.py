@@ -147,6 +147,7 @@ def test_completes_and_explains_mnemonics(ui):
     expect(ui.page.get_by_role("option", name="ISZERO")).to_be_visible()
     ui.page.get_by_role("option", name="ISZERO").click()
     expect(ui.code).to_have_text("PUSH1 1ISZERO")
+    ui.wait("paused")
     ui.code.locator(".cm-line").last.hover(position={"x": 20, "y": 10})
     expect(ui.page.locator(".opcode-card")).to_contain_text("ISZERO 0x15")
 

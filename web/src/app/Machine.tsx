@@ -31,7 +31,12 @@ export function Machine() {
     <>
       <Explanation view={view} quiet={run.running.value} />
       <div class="cell-program">
-        <Program {...common} breakpoints={run.breakpoints.value} onBreakpoint={toggleBreakpoint} />
+        <Program
+          {...common}
+          profiled={survey && survey.profiled < survey.steps ? survey.profiled : undefined}
+          breakpoints={run.breakpoints.value}
+          onBreakpoint={toggleBreakpoint}
+        />
         <ProgramStatus />
       </div>
       <Stack {...common} />

@@ -46,7 +46,7 @@ class Gas extends GutterMarker {
   override toDOM() {
     return Object.assign(document.createElement("span"), {
       textContent: this.text,
-      title: `${this.text} gas on this line, over the whole run`,
+      title: `${this.text} gas on this line`,
     });
   }
 }
@@ -68,11 +68,13 @@ const RANGE = Decoration.mark({ class: "cm-running" });
 const LINE = Decoration.line({ class: "cm-running-line" });
 /** A longer line is a wall of hex, which it would not help to shade. */
 const LONGEST_SHADED = 200;
+/** Marking a longer line would lay it out again at every step, and the listing does better. */
+const LONGEST_MARKED = 2000;
 
 export function showRunning(view: EditorView, range: SourceRange | null): void {
   const { doc } = view.state;
-  if (!range) {
-    view.dispatch({ effects: running.set([]) });
+  if (!range || range.line > doc.lines || doc.line(range.line).length > LONGEST_MARKED) {
+    if (view.state.field(running.field).size > 0) view.dispatch({ effects: running.set([]) });
     return;
   }
   const from = offsetOf(doc, range.line, range.column);

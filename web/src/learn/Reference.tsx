@@ -125,9 +125,20 @@ function Entry({ entry, onTry, onList }: EntryProps) {
         Example{" "}
         <Button label="Open this example" class="primary small" onClick={() => onTry(entry)} />
       </h4>
-      <pre>{entry.example.trim()}</pre>
+      <Listing text={entry.example} />
       <h4>The Python that runs it</h4>
-      <pre>{entry.python.trimEnd()}</pre>
+      <Listing text={entry.python} />
     </article>
   );
+}
+
+// Python's `//` divides, but never at the start of a line or after two spaces.
+const PARTS = /("""[\s\S]*?"""|(?<=^| {2})(?:#|\/\/) .*|(?<=^def )\w+)/m;
+
+/** Mnemonics or Python, with comments dimmed and the names of functions in bold. */
+function Listing({ text }: { text: string }) {
+  const parts = text.trim().split(PARTS);
+  const marked = (part: string) =>
+    /^\w/.test(part) ? <b>{part}</b> : <span class="faint">{part}</span>;
+  return <pre>{parts.map((part, index) => (index % 2 ? marked(part) : part))}</pre>;
 }

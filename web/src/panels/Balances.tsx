@@ -1,16 +1,16 @@
 import type { BalanceRow } from "../engine/view";
 import { ether, grouped } from "./format";
-import { List, onRow } from "./List";
+import { List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Word } from "./Word";
 import "./state.css";
 
 export function Balances({ view, onWindow, tabs }: PanelProps & Framed) {
-  function row({ address, balance, original, label }: BalanceRow, at: number) {
+  function row({ address, balance, original, label }: BalanceRow) {
     const change = BigInt(balance) - BigInt(original);
     return (
-      <li key={address} class="row two-lines" style={onRow(at)}>
+      <li key={address} class="row two-lines">
         <div class="line">
           <Word value={address} />
           <span class="aside"> {label}</span>

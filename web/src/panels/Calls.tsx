@@ -1,6 +1,6 @@
 import type { CallRow } from "../engine/view";
 import { classes, counted, ether, grouped, shortened } from "./format";
-import { List, onRow } from "./List";
+import { List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { Decoders, PanelProps } from "./props";
 import "./outcome.css";
@@ -20,7 +20,7 @@ export function Calls({ view, onWindow, onMove, tabs, decode, wholeGas }: Props)
     const share = wholeGas ? Number(call.gasUsed) / wholeGas : 0;
     const borrowed = call.address !== call.codeAddress;
     return (
-      <li key={at} class="row" style={onRow(at)}>
+      <li key={at} class="row">
         <button
           type="button"
           class={classes("call", call.start > (view?.position ?? 0) && "ahead")}

@@ -1,13 +1,15 @@
 /** A scrolling list that holds only the rows in and near its view. */
 
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ListName, View } from "../engine/view";
 import type { PanelProps } from "./props";
 
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 5;
 /** Browsers cap an element's height. A taller list scrolls faster than its scroll bar. */
 const TALLEST = 8_000_000;
+const LONGEST_SLIDE = 7;
+const SLIDE = { duration: 160, easing: "cubic-bezier(0.2, 0.8, 0.2, 1)" };
 
 interface Props<Name extends ListName> extends PanelProps {
   name: Name;
@@ -15,19 +17,29 @@ interface Props<Name extends ListName> extends PanelProps {
   empty: string;
   /** Gives an `<li class="row">`; `at` is its place in the whole list. */
   row: (row: View[Name]["rows"][number], at: number) => ComponentChildren;
-  /** Drawn over the rows. */
+  /** Rows come and go at the top, so the rest slide to their new places. */
+  slides?: boolean;
+  /** Drawn under the rows. */
   children?: ComponentChildren;
 }
 
-/** The style that puts an element on a row. */
-export const onRow = (at: number) => `--at:${at}`;
+/** Where a row begins, for CSS. */
+export const topOf = (row: number) => `calc((${row} - var(--skipped)) * var(--row))`;
+
+const mayMove = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** A row that is drawn again only when one of `on` changes. Most do not, in one step. */
+export function Kept({ on, draw }: { on: unknown[]; draw: () => VNode }) {
+  return useMemo(draw, on);
+}
 
 export function List<Name extends ListName>(props: Props<Name>) {
-  const { name, view, onWindow, empty, row, children } = props;
+  const { name, view, onWindow, empty, row, slides, children } = props;
   const page = view?.[name];
   const scroller = useRef<HTMLDivElement>(null);
+  const rows = useRef<HTMLOListElement>(null);
   // Measured when they change, so that a step never has to read the layout.
-  const box = useRef({ top: 0, height: 0, row: 22 }).current;
+  const box = useRef({ top: 0, height: 0, row: 22, total: 0 }).current;
   const [, redraw] = useState(0);
 
   const total = page?.total ?? 0;
@@ -56,7 +68,7 @@ export function List<Name extends ListName>(props: Props<Name>) {
     const top = Math.min(wanted, furthest) / scale();
     if (top === box.top) return;
     const near = place > -1 && place < shown && !tall();
-    const smooth = near && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const smooth = near && mayMove();
     scroller.current?.scrollTo({ top, behavior: smooth ? "smooth" : "instant" });
     if (!smooth) box.top = top;
     if (tall()) redraw(top);
@@ -79,6 +91,12 @@ export function List<Name extends ListName>(props: Props<Name>) {
   }, []);
   useLayoutEffect(follow, [page?.focus, view?.position]);
   useLayoutEffect(report, [page]);
+  useLayoutEffect(() => {
+    const lost = box.total - total;
+    box.total = total;
+    if (!slides || !lost || Math.abs(lost) > LONGEST_SLIDE || !mayMove()) return;
+    rows.current?.animate({ translate: [`0 ${lost * box.row}px`, "0 0"] }, SLIDE);
+  }, [total]);
 
   function onScroll(event: Event) {
     box.top = (event.currentTarget as HTMLElement).scrollTop;
@@ -86,7 +104,7 @@ export function List<Name extends ListName>(props: Props<Name>) {
     report();
   }
 
-  const skipped = (box.top * (scale() - 1)) / box.row;
+  const skipped = Math.ceil((box.top * (scale() - 1)) / box.row);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: keys go through its rows
     <div
@@ -99,10 +117,12 @@ export function List<Name extends ListName>(props: Props<Name>) {
     >
       <div
         class="list-rows"
-        style={`--total:${total};--skipped:${skipped};max-height:${TALLEST}px`}
+        style={`height:min(${total} * var(--row), ${TALLEST}px);--skipped:${skipped}`}
       >
-        <ol>{page?.rows.map((one, index) => row(one, page.start + index))}</ol>
         {children}
+        <ol ref={rows} style={`top:${topOf(page?.start ?? 0)}`}>
+          {page?.rows.map((one, index) => row(one, page.start + index))}
+        </ol>
       </div>
       {page && total === 0 && <p class="list-empty">{empty}</p>}
     </div>

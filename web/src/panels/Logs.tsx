@@ -1,6 +1,6 @@
 import type { LogRow } from "../engine/view";
 import { counted, shortened, unpadded } from "./format";
-import { List, onRow } from "./List";
+import { List } from "./List";
 import { Panel } from "./Panel";
 import type { Decoders, PanelProps } from "./props";
 import { Bytes, Word } from "./Word";
@@ -10,7 +10,7 @@ export function Logs({ view, onWindow, decode }: PanelProps & { decode?: Decoder
   function row(log: LogRow, at: number) {
     const decoded = decode?.(log);
     return (
-      <li key={at} class="row two-lines log" style={onRow(at)}>
+      <li key={at} class="row two-lines log">
         {decoded ? (
           <p class="decoded" title={`${decoded}\nfrom ${log.address}`}>
             {decoded}

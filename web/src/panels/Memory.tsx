@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { ByteRow, Range } from "../engine/view";
 import { character, classes, counted, offset, pairs } from "./format";
-import { List, onRow } from "./List";
+import { List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Origin, Word } from "./Word";
@@ -24,11 +24,10 @@ export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props)
   const within = (row: ByteRow) => picked !== null && picked - (picked % 32) === row.offset;
   const pickedRow = view?.[list].rows.find(within);
 
-  const row = (one: ByteRow, at: number) => (
+  const row = (one: ByteRow) => (
     <Row
       key={one.offset}
       {...one}
-      at={at}
       reads={mask(last?.reads, one.offset)}
       writes={mask(last?.writes, one.offset)}
       picked={within(one) ? picked : null}
@@ -88,14 +87,13 @@ function mask(ranges: Range[] | undefined, rowStart: number): number {
 }
 
 interface RowProps extends ByteRow {
-  at: number;
   reads: number;
   writes: number;
   picked: number | null;
   onPick: (offset: number | null) => void;
 }
 
-function Row({ offset: start, bytes, at, reads, writes, picked, onPick }: RowProps) {
+function Row({ offset: start, bytes, reads, writes, picked, onPick }: RowProps) {
   return useMemo(() => {
     const all = pairs(bytes);
     const look = (pair: string, index: number) =>
@@ -105,25 +103,46 @@ function Row({ offset: start, bytes, at, reads, writes, picked, onPick }: RowPro
         !!((writes >> index) & 1) && "written",
         picked === start + index && "picked",
       );
+    // One element for each run of bytes that look alike, within a group of four.
+    const runs: { index: number; look: string; digits: string }[] = [];
+    all.forEach((pair, index) => {
+      const run = runs.at(-1);
+      if (index % 4 && run?.look === look(pair, index)) run.digits += pair;
+      else runs.push({ index, look: look(pair, index), digits: pair });
+    });
     // A key, or a click beside the bytes, picks the first byte that is not zero.
-    function onClick({ target }: Event) {
-      const clicked = (target as HTMLElement).dataset.byte;
-      const index = clicked ? Number(clicked) : all.findIndex((pair) => pair !== "00");
+    function onClick(event: MouseEvent) {
+      const index = byteUnder(event) ?? all.findIndex((pair) => pair !== "00");
       const byte = start + Math.max(0, index);
       onPick(byte === picked ? null : byte);
     }
     return (
-      <li class="row byte-row" style={onRow(at)}>
+      <li class="row byte-row">
         <span class="offset">{offset(start)}</span>{" "}
         <button type="button" class="hex" tabIndex={-1} onClick={onClick}>
-          {all.map((pair, index) => (
-            <span key={index} class={look(pair, index)} data-byte={index}>
-              {pair}
+          {runs.map(({ index, look, digits }) => (
+            <span
+              key={index}
+              class={classes(look, (index + digits.length / 2) % 4 === 0 && "last")}
+              data-byte={index}
+            >
+              {digits}
             </span>
           ))}
         </button>{" "}
         <span class="characters">{all.map(character).join("")}</span>
       </li>
     );
-  }, [start, bytes, at, reads, writes, picked, onPick]);
+  }, [start, bytes, reads, writes, picked, onPick]);
+}
+
+function byteUnder({ target, clientX }: MouseEvent): number | undefined {
+  const run = target as HTMLElement;
+  if (!run.dataset.byte) return;
+  const digits = document.createRange();
+  digits.selectNodeContents(run);
+  const { left, width } = digits.getBoundingClientRect();
+  const count = run.textContent.length / 2;
+  const within = Math.floor(((clientX - left) / width) * count);
+  return Number(run.dataset.byte) + Math.max(0, Math.min(within, count - 1));
 }

@@ -2,17 +2,19 @@ import { useMemo } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
 import type { Explanation, ProgramRow, View } from "../engine/view";
 import { classes, counted, grouped, offset, shortened } from "./format";
-import { List, onRow } from "./List";
+import { List, topOf } from "./List";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import "./program.css";
 
 interface Props extends PanelProps {
+  /** Given where shading and gas cover only this many steps, and not the whole run. */
+  profiled?: number;
   breakpoints?: Breakpoint[];
   onBreakpoint?: (point: Breakpoint) => void;
 }
 
-export function Program({ view, onWindow, breakpoints = [], onBreakpoint }: Props) {
+export function Program({ view, onWindow, profiled, breakpoints = [], onBreakpoint }: Props) {
   const code = view?.frame.code ?? "";
   const focus = view?.program.focus ?? null;
   const stops = new Set(breakpoints.map((one) => "pc" in one && one.code === code && one.pc));
@@ -22,7 +24,6 @@ export function Program({ view, onWindow, breakpoints = [], onBreakpoint }: Prop
     <Instruction
       key={one.pc}
       row={one}
-      at={at}
       code={code}
       current={at === focus && (!view?.done || !!failed)}
       ran={one.firstRun !== null && one.firstRun < (view?.position ?? 0)}
@@ -32,15 +33,20 @@ export function Program({ view, onWindow, breakpoints = [], onBreakpoint }: Prop
     />
   );
 
+  const caveat = profiled !== undefined && (
+    <span class="faint cut caveat" title="Shading and gas cover only these steps">
+      first {counted(profiled, "step")}
+    </span>
+  );
   return (
-    <Panel name="Program" detail={view && <Whereabouts frame={view.frame} />}>
+    <Panel name="Program" tools={caveat} detail={view && <Whereabouts frame={view.frame} />}>
       <List name="program" view={view} onWindow={onWindow} row={row} empty="No code here.">
         {view && focus !== null && (
           <>
             <Arcs view={view} focus={focus} />
             <div
               class={classes("arrow", failed ? "failed" : view.done && "ended")}
-              style={onRow(focus)}
+              style={`translate:0 ${topOf(focus)}`}
             />
           </>
         )}
@@ -62,7 +68,6 @@ function Whereabouts({ frame }: { frame: View["frame"] }) {
 
 interface InstructionProps extends Pick<Props, "onBreakpoint"> {
   row: ProgramRow;
-  at: number;
   code: string;
   current: boolean;
   ran: boolean;
@@ -70,14 +75,13 @@ interface InstructionProps extends Pick<Props, "onBreakpoint"> {
   jump: Explanation["jump"] | undefined;
 }
 
-function Instruction({ row, at, code, current, ran, stop, jump, onBreakpoint }: InstructionProps) {
+function Instruction({ row, code, current, ran, stop, jump, onBreakpoint }: InstructionProps) {
   const { pc, bytes, name, operand, kind, note, runs, gas, heat } = row;
   // The same element as last time lets Preact skip the row: most do not change in a step.
   return useMemo(
     () => (
       <li
         class={classes("row instruction", kind, ran && "ran", note && "noted")}
-        style={onRow(at)}
         aria-current={current ? "step" : undefined}
         data-pc={pc}
       >
@@ -116,7 +120,22 @@ function Instruction({ row, at, code, current, ran, stop, jump, onBreakpoint }: 
         )}
       </li>
     ),
-    [at, code, bytes, name, kind, note, runs, gas, heat, current, ran, stop, jump, onBreakpoint],
+    [
+      code,
+      operand,
+      bytes,
+      name,
+      kind,
+      note,
+      runs,
+      gas,
+      heat,
+      current,
+      ran,
+      stop,
+      jump,
+      onBreakpoint,
+    ],
   );
 }
 
@@ -142,7 +161,7 @@ function Arcs({ view, focus }: { view: View; focus: number }) {
     <div
       key={view.position}
       class={classes("arc", arc.kind, to < from ? "upwards" : "downwards")}
-      style={`${onRow(Math.min(from, to))};--rows:${Math.abs(to - from)}`}
+      style={`top:${topOf(Math.min(from, to))};--rows:${Math.abs(to - from)}`}
     />
   );
 }

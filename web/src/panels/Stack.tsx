@@ -1,6 +1,6 @@
 import type { StackRow } from "../engine/view";
 import { classes, gloss, grouped } from "./format";
-import { List, onRow } from "./List";
+import { Kept, List, topOf } from "./List";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Origin, useReading, Word } from "./Word";
@@ -14,12 +14,10 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
   const distance = (swapped[0]?.index ?? 0) - (swapped[1]?.index ?? 0);
   const popped = swapped.length > 0 ? [] : (view?.last?.popped ?? []);
 
-  const row = ({ index, value, name, change }: StackRow, at: number) => (
+  const draw = ({ index, value, name, change }: StackRow, at: number) => (
     <li
-      key={change ? `${index}@${view?.position}` : index}
-      class={classes("row stack-word", change, name && "operand")}
-      style={`${onRow(at)};--from:${at === 0 ? distance : -distance}`}
-      data-depth={at + 1}
+      class={classes("row stack-word", change)}
+      style={change === "swapped" ? `--from:${at === 0 ? distance : -distance}` : undefined}
     >
       <Word value={value} reading={reading} />
       <span class="gloss" data-gloss={reading === "hex" ? gloss(value) : ""} />
@@ -27,20 +25,33 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
       {onMove && <Origin onClick={() => onMove({ to: "stackOrigin", index })} />}
     </li>
   );
+  // A word that has changed gets a new element, so that its animation plays.
+  const row = (word: StackRow, at: number) => (
+    <Kept
+      key={word.change ? `${word.index}@${view?.position}` : word.index}
+      on={[word.value, word.name, reading]}
+      draw={() => draw(word, at)}
+    />
+  );
 
+  const start = view?.stack.start ?? 0;
+  const depths = rows.map((_, at) => start + at + 1).join("\n");
   const size = view?.stack.total;
   const detail = !!size && <span data-gloss={`${grouped(size)} deep, top first`} />;
   return (
     <Panel name="Stack" detail={detail} tools={chooser}>
-      <List name="stack" view={view} onWindow={onWindow} row={row} empty="The stack is empty.">
-        {popped.map((value, at) => (
-          <div
-            key={`${at}@${view?.position}`}
-            class="popped"
-            style={onRow(at)}
-            data-gloss={value}
-          />
-        ))}
+      <List
+        name="stack"
+        view={view}
+        onWindow={onWindow}
+        row={row}
+        empty="The stack is empty."
+        slides
+      >
+        <div class="depths" style={`top:${topOf(start)}`} data-gloss={depths} />
+        {popped.length > 0 && (
+          <div key={view?.position} class="popped" data-gloss={popped.join("\n")} />
+        )}
       </List>
     </Panel>
   );

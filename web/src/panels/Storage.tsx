@@ -1,6 +1,6 @@
 import type { StorageRow } from "../engine/view";
 import { classes, gloss, shortened, unpadded } from "./format";
-import { List, onRow } from "./List";
+import { Kept, List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Origin, useReading, Word } from "./Word";
@@ -9,18 +9,21 @@ import "./state.css";
 export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
   const [reading, chooser] = useReading("Read slots as");
 
-  function row(one: StorageRow, at: number) {
+  function row(one: StorageRow) {
+    const owner = view?.balances.rows.find(({ address }) => address === one.address)?.label;
+    const key = `${one.address}${one.slot}${one.transient}`;
+    return (
+      <Kept key={key} on={[JSON.stringify(one), owner, reading]} draw={() => draw(one, owner)} />
+    );
+  }
+
+  function draw(one: StorageRow, owner: string | null | undefined) {
     const { address, slot, transient, value, warm, change } = one;
     const old = one.previous ?? one.original;
     const name = one.name ?? preimage(one);
-    const owner = view?.balances.rows.find((account) => account.address === address)?.label;
     const warmth = transient ? "transient" : warm === null ? null : warm ? "warm" : "cold";
     return (
-      <li
-        key={`${address}${slot}${transient}`}
-        class={classes("row two-lines slot", change)}
-        style={onRow(at)}
-      >
+      <li class={classes("row two-lines slot", change)}>
         <div class="line">
           <span class="key">slot </span>
           {name ? (

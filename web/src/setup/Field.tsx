@@ -15,6 +15,8 @@ interface Props {
   lines?: number;
   wide?: boolean;
   autofocus?: boolean;
+  /** The id of a list of suggestions. */
+  list?: string;
 }
 
 /** A text box with its label, and under it a hint or its own mistake. */
@@ -35,7 +37,7 @@ export function Field({ label, value, onInput, hint, problem, lines, wide, ...re
   return (
     <div class={classes("field", wide && "wide")}>
       <label for={id}>{label}</label>
-      {lines ? <textarea {...box} rows={lines} /> : <input {...box} />}
+      {lines ? <textarea {...box} rows={lines} /> : <input type="text" {...box} />}
       {(problem || hint) && (
         <p
           key={!problem}

@@ -1,6 +1,6 @@
 /** The ways in which the page changes the draft. Fields are named by path, as problems are. */
 
-import type { Breakpoint, Call, Draft, Language, Program } from "../engine/scenario";
+import type { Breakpoint, Call, Draft, Program } from "../engine/scenario";
 import { draft, edit, flush, problems, selectedCall, understanding } from "./store";
 
 type Tree = Record<string, unknown>;
@@ -65,9 +65,4 @@ export function setSource(source: string, breakpoints: Breakpoint[] = [], whole 
 
 export function withoutCalls(old: Draft): Draft {
   return { ...old, calls: undefined, moment: { ...old.moment, call: 0 } };
-}
-
-export function setLanguage(language: Language): void {
-  editProgram({ language, contract: undefined });
-  flush();
 }

@@ -152,6 +152,7 @@ export class Run {
     const epoch = this.epoch;
     const long = !isSingle(move);
     if (long) this.longMoves.value++;
+    else this.surveyor.defer();
     await this.enqueue(async () => {
       if (!this.scenario.peek()) return;
       if (long && epoch !== this.epoch) this.look();

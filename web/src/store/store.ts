@@ -5,6 +5,7 @@ import { Engine } from "../engine/client";
 import type { Move, Problem, Understanding } from "../engine/protocol";
 import type { Breakpoint, Draft } from "../engine/scenario";
 import type { Decoders } from "../panels/props";
+import { banner } from "./banner";
 import { Run } from "./run";
 import { WELCOME } from "./welcome";
 
@@ -136,6 +137,7 @@ async function whenRead(action: () => unknown): Promise<void> {
   await held;
   await flush();
   if (problems.peek().length === 0 || language.peek() !== "evm") await action();
+  else banner.value = { message: "Nothing runs until the mistake is mended." };
 }
 
 export const move = (where: Move) => whenRead(() => run.move(where));
@@ -144,7 +146,10 @@ export const play = () => whenRead(() => run.play());
 export function pause(): void {
   run.pause();
   // A Run that was pressed while the draft was being read has not begun yet.
-  if (unread.peek()) whenRead(() => run.pause());
+  if (unread.peek())
+    Promise.resolve(held)
+      .then(flush)
+      .then(() => run.pause());
 }
 
 export function setBreakpoints(breakpoints: Breakpoint[]): void {

@@ -4,13 +4,14 @@ import { signal } from "@preact/signals";
 import type { Engine } from "../engine/client";
 import type { Survey } from "../engine/view";
 
-/** Lets a step be painted before the worker is busy again. */
-const REST_MS = 40;
+/** It keeps out of the way while the user is stepping. */
+const DEFERENCE_MS = 350;
 const REDRAW_MS = 250;
 
 export class Surveyor {
   readonly survey = signal<Survey | null>(null);
   private wanted = false;
+  private notBefore = 0;
   private working: Promise<void> | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -30,9 +31,14 @@ export class Surveyor {
     this.wanted = false;
   }
 
+  defer(): void {
+    this.notBefore = performance.now() + DEFERENCE_MS;
+  }
+
   wake(): void {
+    const wait = this.notBefore - performance.now();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.isBusy() || this.start(REDRAW_MS), REST_MS);
+    this.timer = setTimeout(() => this.isBusy() || this.start(REDRAW_MS), wait);
   }
 
   /** Works for a moment, busy or not, and does not wait on a step that is slow to end. */
