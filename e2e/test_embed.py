@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import zlib
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -68,6 +69,19 @@ def test_ten_embeds_step_without_python_in_60_kb(page, blog, embed_url, site_url
     assert python_files(requested) == []
     files = {urlsplit(url).path[1:] for url in requested if url.startswith(site_url)}
     assert sum(len(gzip.compress((built_site() / f).read_bytes())) for f in files) <= 60_000
+
+
+def test_snippets_of_version_1_still_play_without_python(page, blog, site_url, requested):
+    """The file is frozen: posts that hold such snippets are never edited again."""
+    snippets = (Path(__file__).parent / "frozen/embeds-v1.html").read_text()
+    page.goto(blog.publish(snippets.replace("SITE/", site_url)))
+    for selector in ("body > iframe", "evm-playground iframe"):
+        embed = page.frame_locator(selector)
+        expect_stack(embed, "0x3", "0x3")
+        press(embed, "Run")
+        expect(embed.get_by_role("region", name="Storage")).to_contain_text("0x6")
+        expect(embed.get_by_text("22,239 gas used")).to_be_visible()
+    assert python_files(requested) == []
 
 
 def test_a_sandboxed_embed_steps_and_goes_live_when_edited(page, blog, embed_url, requested):

@@ -138,10 +138,13 @@ def test_a_link_never_costs_the_user_their_draft(app, site_url):
     expect_source(app, "60bb60cc")
 
 
-def test_reload_and_a_new_visit_bring_back_text_that_does_not_run(page, site_url):
+def test_reload_brings_back_the_last_step_and_the_last_keys(page, site_url):
     page.goto(f"{site_url}#code={ADDITION}")
     expect_source(page, ADDITION)
-    expect_at(page, 0)
+    press(page, "Step")
+    expect_at(page, 1)
+    page.reload()
+    expect_at(page, 1)
     editor(page).fill("60zz")
     page.reload()
     expect_source(page, "60zz")

@@ -1,3 +1,4 @@
+import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import { draft, problemOf, run } from "../store/store";
 import { Button } from "../ui/Button";
@@ -29,7 +30,8 @@ export function ShareButton() {
         />
       )}
       <Button label="Share" icon="link" onClick={share} />
-      {dialog && <dialog.ShareDialog onClose={() => setDialog(null)} />}
+      {dialog &&
+        createPortal(<dialog.ShareDialog onClose={() => setDialog(null)} />, document.body)}
     </>
   );
 }

@@ -19,22 +19,27 @@ import {
   unread,
 } from "../store/store";
 import { WELCOME } from "../store/welcome";
-import { type SavedDraft, type Stamp, saveDraft, savedDraft, savedDrafts } from "./drafts";
+import {
+  keepForReload,
+  type SavedDraft,
+  type Stamp,
+  saveDraft,
+  savedDrafts,
+  takeAfterReload,
+  type Work,
+} from "./drafts";
 import { atStep, glimpse, isLink, withSource } from "./fragment";
 import { keepForOffline } from "./offline";
 import { runFragment } from "./permalink";
 
-/** Safari allows 100 changes to the history in 30 seconds. */
-const WRITE_MS = 320;
+/** A write costs more than a step, and Safari allows only 100 in 30 seconds. */
+const REST_MS = 320;
 /** Firefox's limit on an address is 1 MiB. */
 const LONGEST_FRAGMENT = 1_000_000;
 
-interface Entry {
+interface Entry extends Work {
   pyvm: 1;
   hash: string;
-  draft: Draft;
-  /** Absent until the user has changed what was opened. */
-  stamp?: Stamp;
 }
 
 /** The user's own draft, while something else has taken its place. */
@@ -49,11 +54,9 @@ let lastRead: Draft | undefined;
 let fragment: string | null = null;
 /** Counts what has been opened, so that a slow link cannot overtake a later one. */
 let visit = 0;
-let isEdited = false;
 let resolving = false;
 let openingOurselves = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
-let writtenAt = -WRITE_MS;
 
 export function startAddress(): void {
   onOpen(() => openingOurselves || leaveEntry());
@@ -61,8 +64,13 @@ export function startAddress(): void {
     save(draft.peek());
     arrive(false);
   });
-  addEventListener("pagehide", () => save(draft.peek()));
-  arrive(true);
+  addEventListener("pagehide", () => {
+    save(draft.peek());
+    if (!resolving) keepForReload({ draft: atMoment(draft.peek()), stamp });
+  });
+  const reloaded = takeAfterReload();
+  if (reloaded) show(reloaded.draft, reloaded.stamp);
+  else arrive(true);
   effect(follow);
   keepForOffline();
 }
@@ -75,10 +83,7 @@ export function openSaved(saved: SavedDraft): void {
 function arrive(first: boolean): void {
   const entry: Entry | null = history.state;
   if (entry?.pyvm === 1 && entry.hash === location.hash) {
-    // The last keys before a reload reach storage, but not the history.
-    const saved = first && entry.stamp ? savedDraft(entry.stamp.id) : undefined;
-    if (saved && saved.saved !== entry.stamp?.saved) show(saved.draft, saved);
-    else show(entry.draft, entry.stamp);
+    show(entry.draft, entry.stamp);
   } else if (isLink(location.hash)) {
     holdMoves(openLink());
   } else if (first) {
@@ -89,11 +94,13 @@ function arrive(first: boolean): void {
 
 function beginVisit(own: Stamp | undefined): void {
   visit++;
-  isEdited = resolving = false;
+  resolving = false;
   fragment = null;
   settled = lastRead = undefined;
+  const left = stamp ?? displaced.peek();
+  const drafts = own ? [] : savedDrafts();
+  displaced.value = drafts.find(({ id }) => id === left?.id) ?? drafts[0];
   stamp = own && { id: own.id, saved: own.saved };
-  displaced.value = own ? undefined : savedDrafts()[0];
 }
 
 function show(next: Draft, own?: Stamp): Promise<void> {
@@ -150,14 +157,14 @@ function follow(): void {
   if (resolving) return;
   settled ??= typed;
   if (isRead) lastRead = typed;
-  // At once, so that even an instant reload finds an entry that names the new draft.
-  if (typed !== settled && !isEdited) {
-    isEdited = true;
-    write(typed);
-  }
   // A link keeps its step for as long as it takes to get there.
-  if (isRead && isSeeking) return;
-  const isWelcome = !isEdited && !stamp && typed.program?.source === WELCOME.program?.source;
+  if (isRead && isSeeking) {
+    save(typed);
+    clearTimeout(timer);
+    return;
+  }
+  const isWelcome =
+    typed === settled && !stamp && typed.program?.source === WELCOME.program?.source;
   const untouched = isWelcome && !position && !breakpoints.length && !location.hash;
   if (isRead && isRunnable && scenario && !untouched) {
     const mine = visit;
@@ -165,14 +172,14 @@ function follow(): void {
       .catch(() => "")
       .then((packed) => {
         if (mine === visit) fragment = packed.length > LONGEST_FRAGMENT ? "" : packed;
-        schedule();
+        writeAtRest();
       });
-  } else schedule();
+  } else writeAtRest();
 }
 
-function schedule(): void {
-  const wait = writtenAt + WRITE_MS - performance.now();
-  timer ??= setTimeout(() => write(draft.peek()), wait);
+function writeAtRest(): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => write(draft.peek()), REST_MS);
 }
 
 /** The draft at the step on show. */
@@ -192,9 +199,7 @@ function save(typed: Draft): void {
 
 function write(typed: Draft): void {
   clearTimeout(timer);
-  timer = undefined;
   if (resolving) return;
-  writtenAt = performance.now();
   save(typed);
   const now = atMoment(typed);
   const url = new URL(location.href);

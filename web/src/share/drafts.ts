@@ -3,6 +3,7 @@
 import type { Draft } from "../engine/scenario";
 
 const PREFIX = "pyvm.draft.";
+const PARTING = "pyvm.parting.1";
 const KEPT = 30;
 
 /** Names a draft, and the version of it that was last seen. */
@@ -17,6 +18,12 @@ export interface SavedDraft extends Stamp {
   draft: Draft;
 }
 
+export interface Work {
+  draft: Draft;
+  /** Absent until the user has changed what was opened. */
+  stamp?: Stamp;
+}
+
 /** Storage throws where it is blocked or full, and the playground then goes on without it. */
 function attempt<Result>(action: () => Result): Result | undefined {
   try {
@@ -26,7 +33,7 @@ function attempt<Result>(action: () => Result): Result | undefined {
   }
 }
 
-export function savedDraft(id: string): SavedDraft | undefined {
+function savedDraft(id: string): SavedDraft | undefined {
   const stored = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
   const source = stored?.draft?.program?.source ?? "";
   return stored?.version === 1 && stored.draft && typeof source === "string" ? stored : undefined;
@@ -58,4 +65,16 @@ export function saveDraft(draft: Draft, seen: Stamp | undefined): Stamp | undefi
 
 export function forgetDraft(id: string): void {
   attempt(() => localStorage.removeItem(PREFIX + id));
+}
+
+/** The history cannot be written as a page goes, and lacks the last keys and steps. */
+export function keepForReload(work: Work): void {
+  attempt(() => sessionStorage.setItem(PARTING, JSON.stringify(work)));
+}
+
+export function takeAfterReload(): Work | undefined {
+  const work = attempt(() => JSON.parse(sessionStorage.getItem(PARTING) ?? ""));
+  attempt(() => sessionStorage.removeItem(PARTING));
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.type === "reload" ? work : undefined;
 }
