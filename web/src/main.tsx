@@ -4,6 +4,7 @@ import { render } from "preact";
 import { App } from "./app/App";
 import { listenForKeys } from "./app/keys";
 import { restoreTheme } from "./app/theme";
+import { startContracts } from "./contracts/start";
 import { startAddress } from "./share/address";
 import { banner } from "./store/banner";
 import { draft, run, state } from "./store/store";
@@ -23,5 +24,6 @@ effect(() => {
 
 restoreTheme();
 listenForKeys();
+startContracts();
 startAddress();
 render(<App />, document.getElementById("app") ?? body);

@@ -1,8 +1,10 @@
 import { computed } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import { CompilerBar } from "../contracts/CompilerBar";
+import { chooseLanguage } from "../contracts/languages";
 import type { Language } from "../engine/scenario";
 import { showError } from "../store/banner";
-import { setLanguage, setSource } from "../store/edits";
+import { setSource } from "../store/edits";
 import { openFile } from "../store/opening";
 import { fork } from "../store/queries";
 import {
@@ -49,7 +51,7 @@ export function Editor() {
           class="choice"
           aria-label="Language"
           value={language.value}
-          onChange={(event) => setLanguage(event.currentTarget.value as Language)}
+          onChange={(event) => chooseLanguage(event.currentTarget.value as Language)}
         >
           {Object.entries(LANGUAGES).map(([name, title]) => (
             <option key={name} value={name}>
@@ -72,6 +74,7 @@ export function Editor() {
         warnings={warnings.value}
         onChange={onChange}
       />
+      <CompilerBar />
       <Understood />
       <SourceViewer />
     </section>

@@ -1,31 +1,49 @@
-import { ether } from "../panels/format";
+import { useState } from "preact/hooks";
+import { CallList } from "../contracts/CallList";
+import { ListChanges, ListTools } from "../contracts/ListTools";
+import { selected, setData, setSender } from "../contracts/list";
+import { abi, artifacts, isDeployment } from "../contracts/state";
+import { classes, ether } from "../panels/format";
 import { Panel } from "../panels/Panel";
-import { editCall } from "../store/edits";
-import { draft, run, selectedCall } from "../store/store";
+import { run, selectedCall } from "../store/store";
 import { DraftField } from "./Field";
 import { Selectors } from "./Selectors";
 
-/** What is sent with the selected call. */
+/** The list of calls, and what is sent with the selected one. */
 export function CallInput() {
+  const [wantsForm, setWantsForm] = useState(false);
   const index = selectedCall.value;
-  const typed = draft.value.calls?.[index];
+  const typed = selected();
   const call = run.scenario.value?.calls[index];
-  const deploying = typed?.kind === "deploy";
+  const deploying = isDeployment(typed);
   const amount = call && call.value !== "0" && ether(call.value);
+  const hasForm = artifacts.value.length > 0 || typed.form || (wantsForm && !deploying);
+  const CallForm = hasForm && abi.value?.CallForm;
+  const hasAbi = artifacts.value.some((one) => one.abi);
+  // A contract's creation code is pages long, and its form says all there is to say.
+  const hasBytes = !(deploying && abi.value?.formOf(typed));
   return (
-    <Panel name="Input" detail={amount && `sends ${amount}`}>
+    <Panel name="Input" detail={amount && `sends ${amount}`} tools={<ListChanges />}>
+      <CallList />
+      <ListTools onSignature={hasForm || deploying ? undefined : () => setWantsForm(true)} />
       <div class="call-input">
-        <div class="fields">
-          <DraftField
-            path={`calls.${index}.data`}
-            label={deploying ? "Creation bytes, then arguments" : "Calldata"}
-            placeholder="0x"
-            lines={1}
-            onInput={(data) => editCall({ data })}
-          />
+        {CallForm && <CallForm key={index} />}
+        <div class={classes("fields", CallForm && "with-sender")}>
+          {hasBytes && (
+            <DraftField
+              path={`calls.${index}.data`}
+              label={deploying ? "Creation bytes, then arguments" : "Calldata"}
+              placeholder="0x"
+              lines={1}
+              onInput={setData}
+            />
+          )}
+          {CallForm && (
+            <DraftField path={`calls.${index}.caller`} label="From" onInput={setSender} />
+          )}
           <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 ether" />
         </div>
-        {!deploying && <Selectors calldata={call?.data ?? ""} />}
+        {!deploying && !hasAbi && <Selectors calldata={call?.data ?? ""} />}
       </div>
     </Panel>
   );

@@ -1,4 +1,5 @@
 import type { DialogProps } from "../app/dialogs";
+import { setRecipient } from "../contracts/list";
 import { draft, selectedCall } from "../store/store";
 import { Dialog } from "../ui/Dialog";
 import { Accounts } from "./Accounts";
@@ -39,7 +40,9 @@ export function Setup({ onClose }: DialogProps) {
           <legend>{calls.length > 1 ? `Call ${index + 1} of ${calls.length}` : "Call"}</legend>
           <DraftField path={`${call}.gas`} label="Gas" />
           <DraftField path={`${call}.gasPrice`} label="Gas price" />
-          {calls[index]?.kind !== "deploy" && <DraftField path={`${call}.to`} label="To" wide />}
+          {calls[index]?.kind !== "deploy" && (
+            <DraftField path={`${call}.to`} label="To" wide onInput={setRecipient} />
+          )}
           <DraftField path={`${call}.caller`} label="Caller" wide />
           <DraftField path={`${call}.origin`} label="Origin" wide />
         </fieldset>

@@ -1,0 +1,229 @@
+"""The list of calls, with plain hex and with artifacts: none of it needs the compiler."""
+
+from pathlib import Path
+
+import pytest
+from eth._utils.address import generate_contract_address
+from eth.constants import BLANK_ROOT_HASH, CREATE_CONTRACT_ADDRESS
+from eth.db.atomic import AtomicDB
+from eth.vm.execution_context import ExecutionContext
+from eth.vm.forks.prague.state import PragueState
+from eth.vm.message import Message
+from eth_abi import encode
+from eth_utils import function_signature_to_4byte_selector
+from playwright.sync_api import expect
+
+from e2e.contracts import Contracts, Requests
+from pyvm.scenario import scenario_from
+
+UNISWAP = Path(__file__).parent.parent / "web/node_modules/@uniswap/v2-core/build"
+COUNTER = "5f546001015f555f54"
+CALLER = "0xca11000000000000000000000000000000000001"
+ETHER = 10**18
+
+
+@pytest.fixture(scope="module")
+def visit(module_context, site_url):
+    context = module_context()
+    requests = Requests(context)
+    return Contracts.open(context, site_url), requests
+
+
+@pytest.fixture
+def ui(visit):
+    yield visit[0]
+    assert visit[1].compiler() == []
+
+
+def test_hex_is_called_again_and_reset_without_the_compiler_or_the_abi_library(page, site_url):
+    requests = Requests(page.context)
+    ui = Contracts.open(page.context, site_url)
+    ui.code.fill(COUNTER)
+    ui.run()
+    ui.expect_stack(1)
+    expect(ui.region("Result")).to_contain_text("22,212 gas used")
+    expect(ui.sequence).to_have_count(0)
+    ui.press("Call again")
+    ui.expect_stack(2)
+    expect(ui.region("Result")).to_contain_text("5,112 gas used")
+    ui.expect_sequence("1 on the stack 22,212", "2 on the stack 5,112")
+    ui.press("Reset storage")
+    ui.expect_stack(1)
+    expect(ui.region("Result")).to_contain_text("22,212 gas used")
+    ui.press("Undo")
+    ui.expect_sequence("22,212", "5,112")
+    assert requests.compiler() == requests.abi_library() == []
+
+
+def test_calls_are_edited_reordered_and_removed_by_keyboard(ui):
+    ui.write("PUSH0 SLOAD PUSH1 10 MUL CALLVALUE ADD DUP1 PUSH0 SSTORE", "evm")
+    ui.field("Value").fill("1")
+    ui.button("Call again").press("Enter")
+    ui.field("Value").fill("2")
+    ui.expect_sequence("→ 1 ", "→ 12 ")
+    ui.button("Move up").focus()
+    ui.page.keyboard.press("Enter")
+    ui.expect_sequence("→ 2 ", "→ 21 ")
+    ui.sequence.nth(1).press("Space")
+    expect(ui.field("Value")).to_have_value("1")
+    ui.button("Remove from the list").press("Enter")
+    expect(ui.sequence).to_have_count(0)
+    expect(ui.field("Value")).to_have_value("2")
+
+
+ENCODED = [
+    ("uint256", "1_000", 1000),
+    ("uint256", " 1.5 ether ", 15 * 10**17),
+    ("uint256", "1,000,000", 10**6),
+    ("uint256", "2**256 - 1", 2**256 - 1),
+    ("uint64", "2.5e3", 2500),
+    ("int8", "-0x80", -128),
+    ("address", "caller", CALLER),
+    ("address", '"0xB0B"', f"0x{0xB0B:040x}"),
+    ("bool", "True", True),
+    ("string", "é, 🪙", "é, 🪙"),
+    ("bytes4", '"ab"', b"ab"),
+    ("bytes", "0x12AB", b"\x12\xab"),
+    ("uint8[]", "1, 2,", [1, 2]),
+    ("uint8[][]", "[[1], []]", [[1], []]),
+    ("(string,uint16[2])[]", '[("a, )", [1, 2 wei])]', [("a, )", [1, 2])]),
+    ("(bool,int16[2])", "", (False, [0, 0])),
+]
+REFUSED = [
+    ("uint8", "256", "uint8 holds 0 to 255"),
+    ("uint256", "-1", "cannot be negative"),
+    ("uint256", "1,5 ether", "write 1.5 or 15"),
+    ("uint256", "1.000", "the point"),
+    ("uint256", "0.5", "whole number"),
+    ("uint256", "1f", "not a number"),
+    ("address", "0x" + "1" * 39, "this has 39"),
+    ("address", "0xca11…0001", "ellipsis"),
+    ("address", "Tokn", "neither an address nor"),
+    ("bytes32", "0x01", "takes 32 bytes"),
+    ("bool", "yes", "true or false"),
+    ("uint8[2]", "[1]", "takes 2 items"),
+    ("uint16[]", "[1,000]", "a comma separates items"),
+    ("uint8[]", "[1, (2]", "astray"),
+    ("uint8[]", "[1, x]", "item 2"),
+]
+
+
+def fill_signature(ui, cases):
+    ui.write("CALLDATASIZE", "evm")
+    if ui.button("Signature…").count():
+        ui.press("Signature…")
+    signature = f"f({','.join(case[0] for case in cases)})"
+    ui.field("Signature").fill(signature)
+    for number, (_, text, _) in enumerate(cases, 1):
+        ui.argument(f"Argument {number}").fill(text)
+    return signature
+
+
+def calldata(signature, types, values):
+    return f"0x{(function_signature_to_4byte_selector(signature) + encode(types, values)).hex()}"
+
+
+def test_arguments_as_people_type_them_encode_as_eth_abi_encodes_their_values(ui):
+    signature = fill_signature(ui, ENCODED)
+    types, _, values = zip(*ENCODED, strict=True)
+    expect(ui.field("Calldata")).to_have_value(calldata(signature, types, values))
+
+
+def test_each_bad_argument_is_flagged_at_its_field(ui):
+    fill_signature(ui, REFUSED)
+    ui.wait("error")
+    for number, (_, text, message) in enumerate(REFUSED, 1):
+        field = ui.argument(f"Argument {number}")
+        expect(field).to_have_value(text)
+        note = ui.page.locator(f'[id="{field.get_attribute("aria-describedby")}"]')
+        expect(note).to_contain_text(message)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["function ask(uint n) external view returns (uint8 small);", "ask(uint256)(uint8 small)"],
+)
+def test_a_typed_signature_decodes_what_fits_and_leaves_the_rest_raw(ui, typed):
+    echo = "PUSH1 4 CALLDATALOAD PUSH0 MSTORE PUSH1 32 PUSH0 RETURN"
+    calls = [{"form": {"signature": typed, "args": [n]}} for n in ("255", "256")]
+    data = [{"data": calldata("ask(uint256)", ["uint256"], [n])} for n in (255, 256)]
+    ui.write(echo, "evm", calls=[call | more for call, more in zip(calls, data, strict=True)])
+    ui.run()
+    expect(ui.region("Result").locator(".meaning")).to_have_text("small: 255")
+    ui.select(2)
+    ui.run()
+    expect(ui.region("Calls")).to_contain_text("ask(256)")
+    expect(ui.region("Result").locator(".meaning")).to_have_count(0)
+    expect(ui.region("Result")).to_contain_text("0100")
+
+
+def run_on_py_evm(scenario):
+    """Each call's output and gas, with warm sets and original values afresh, as a transaction's."""
+    block = scenario.block
+    context = ExecutionContext(
+        block.coinbase.to_bytes(20), block.timestamp, block.number, 0, bytes(32), block.gas_limit, [], block.chain_id, 0, 0
+    )  # fmt: skip
+    state = PragueState(AtomicDB(), context, BLANK_ROOT_HASH)
+    for call in scenario.calls:
+        state.lock_changes()
+        caller = call.caller.to_bytes(20)
+        transaction = state.get_transaction_context_class()(gas_price=0, origin=caller)
+        if call.to is None:
+            to = generate_contract_address(caller, state.get_nonce(caller))
+            state.increment_nonce(caller)
+            message = Message(
+                call.gas, CREATE_CONTRACT_ADDRESS, caller, 0, b"", call.data, create_address=to
+            )
+            apply = state.computation_class.apply_create_message
+        else:
+            to = call.to.to_bytes(20)
+            message = Message(call.gas, to, caller, 0, call.data, state.get_code(to))
+            apply = state.computation_class.apply_message
+        state.mark_address_warm(caller)
+        state.mark_address_warm(to)
+        computation = apply(state, message, transaction)
+        assert computation.is_success
+        yield computation.output, computation.get_gas_used()
+
+
+def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
+    ui.write("00", "evm", fork="prague")
+    ui.press("Deploy…")
+    files = [UNISWAP / f"{name}.json" for name in ("ERC20", "UniswapV2Factory", "UniswapV2Pair")]
+    ui.dialog.locator("input[type=file]").set_input_files(files)
+    expect(ui.dialog.get_by_role("listitem")).to_have_count(3)
+    ui.press("Close")
+    ui.deploy("ERC20", _totalSupply="10_000 ether")
+    ui.deploy("ERC20", _totalSupply="10_000 ether")
+    ui.deploy("UniswapV2Factory", _feeToSetter="caller")
+    ui.call("UniswapV2Factory", "createPair(address,address)", tokenA="ERC20", tokenB="ERC20#2")
+    offered = ui.page.locator("datalist option", has_text="UniswapV2Pair")
+    pair, name = offered.get_attribute("value"), offered.text_content()
+    for token in ("ERC20", "ERC20#2"):
+        ui.call(token, "transfer(address,uint256)", to=pair, value="100 ether")
+    ui.call(name, "mint(address)", to="caller")
+    ui.call("ERC20", "transfer(address,uint256)", to=pair, value="2 ether")
+    swap = {"amount0Out": "0.5 ether", "amount1Out": "0.5 ether", "to": "0xb0b"}
+    ui.call(name, "swap(uint256,uint256,address,bytes)", **swap)
+
+    inner = ui.rows("Calls").filter(has_text="ERC20.transfer(0xb0b, 500_000_000_000_000_000)")
+    expect(inner).to_have_count(2)
+    inner.first.get_by_role("button").click()
+    expect(ui.region("Program")).to_contain_text("ERC20")
+    ui.expect_arrow(0)
+    ui.press("Step")
+    ui.expect_stack(0x80)
+    ui.run()
+    expect(ui.region("Logs")).to_contain_text("Swap(sender: 0xca11…0001, amount0In: ")
+
+    scenario = scenario_from(ui.link())
+    assert len(scenario.calls) == 9
+    for number, (output, gas) in enumerate(run_on_py_evm(scenario), 1):
+        ui.select(number)
+        ui.run()
+        result = ui.region("Result")
+        expect(result.locator(".figures b").first).to_have_attribute("title", str(gas))
+        # The page shows the first 4,096 bytes of a deployment's code, and says how many there are.
+        shown = result.locator("dt:text-matches('^output') + dd .word")
+        expect(shown).to_have_text([f"0x{output[:4096].hex()}"] if output else [])
+        expect(result).to_contain_text(f"{len(output):,} bytes" if output else "no output")

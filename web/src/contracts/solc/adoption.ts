@@ -1,0 +1,92 @@
+/** Fits the list of calls to newly compiled contracts, keeping all of it that still has a meaning. */
+
+import type { Draft } from "../../engine/scenario";
+import { counted } from "../../panels/format";
+import { banner } from "../../store/banner";
+import { firstCall } from "../abi/forms";
+import { functionsOf } from "../abi/items";
+import { followNames } from "../abi/renaming";
+import type { Entry } from "../list";
+import {
+  canDeploy,
+  type DraftCall,
+  deploymentNames,
+  isBlank,
+  isDeployment,
+  senderOf,
+} from "../state";
+import type { Build } from "./standard-json";
+
+const deployment = (contract: string, neighbour?: DraftCall): DraftCall => ({
+  ...senderOf(neighbour),
+  kind: "deploy",
+  form: { contract, args: [] },
+});
+
+export function callsFor(draft: Draft, build: Build): { calls: DraftCall[]; selected: number } {
+  const old = draft.calls ?? [];
+  let entries = followContracts(draft, build);
+  // A list that deploys nothing is the user's choice only once the same contract was on offer.
+  const isNew = !draft.artifacts?.some((one) => one.name === build.main.name);
+  const deployed = entries.some(([call]) => build.artifacts.some(isDeployedBy(call)));
+  if (canDeploy(build.main) && !deployed && isNew) entries = withMain(entries, draft, build);
+  const missing = Object.keys(build.libraries).filter(
+    (name) => !entries.some(([call]) => isDeployedBy(call)({ name })),
+  );
+  entries = [...missing.map((name): Entry => [deployment(name, old[0])]), ...entries];
+  const selected = entries.findIndex(([, was]) => was === (draft.moment?.call ?? 0));
+  return {
+    calls: followNames(entries, old, [...build.artifacts, ...(draft.artifacts ?? [])]),
+    selected: selected < 0 ? Math.max(entries.length - 1, 0) : selected,
+  };
+}
+
+const isDeployedBy = (call: DraftCall) => (artifact: { name: string }) =>
+  isDeployment(call) && call.form?.contract === artifact.name;
+
+/** A contract that is gone was either renamed, or replaced by one that its calls do not fit. */
+function followContracts(draft: Draft, build: Build): Entry[] {
+  const old = draft.calls ?? [];
+  const before = draft.artifacts ?? [];
+  const all = [...build.artifacts, ...before.filter((one) => one.added)];
+  const newcomers = [...build.artifacts, build.main].filter(
+    (one) => canDeploy(one) && !before.some(({ name }) => name === one.name),
+  );
+  const names = deploymentNames(old, before);
+  const dropped = new Set<DraftCall>();
+  const entries = old.map((call, index): Entry => {
+    const { form } = call;
+    if (!isDeployment(call) || !form || all.some(isDeployedBy(call))) return [call, index];
+    const own = old.filter((one) => !isDeployment(one) && one.form?.contract === names[index]);
+    const wanted = own.flatMap((one) => one.form?.signature ?? []);
+    const heir = newcomers.findLast(
+      (one) => !wanted.length || functionsOf(one).some((item) => wanted.includes(item.signature)),
+    );
+    if (heir) return [{ ...call, form: { ...form, contract: heir.name } }, index];
+    // With no new contract, the source is being rewritten: the list flags what is missing.
+    if (newcomers.length === 0 && canDeploy(build.main)) return [call, index];
+    for (const one of [call, ...own]) dropped.add(one);
+    return [call, index];
+  });
+  if (dropped.size > 2) {
+    banner.value = { message: `${counted(dropped.size, "call")} went with the old contract.` };
+  }
+  return entries.filter(([call]) => !dropped.has(call));
+}
+
+/** Calls that went to the program, as an evm.codes link's do, now go to the deployment. */
+function withMain(entries: Entry[], draft: Draft, { main, artifacts }: Build): Entry[] {
+  const deploying = deployment(main.name, entries[0]?.[0]);
+  const first = firstCall(deploying, main.name, artifacts);
+  const toProgram = (call: DraftCall) =>
+    !isDeployment(call) &&
+    !call.form?.contract &&
+    [undefined, draft.program?.address].includes(call.to);
+  const aimed = entries.map(([call, was]): Entry => {
+    if (!toProgram(call)) return [call, was];
+    const form = isBlank(call) ? first.form : { args: [], ...call.form, contract: main.name };
+    return [{ ...call, form }, was];
+  });
+  const isCalled = entries.some(([call]) => toProgram(call));
+  return isCalled ? [[deploying], ...aimed] : [...aimed, [deploying], [first]];
+}
