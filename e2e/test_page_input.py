@@ -203,3 +203,10 @@ def test_every_example_opens_and_ends(ui):
         ui.example(name)
         expect(ui.page).to_have_title(f"{name} · pyvm")
         ui.run()
+
+
+def test_code_pasted_over_an_example_leaves_its_accounts_behind(ui):
+    ui.example("A proxy")
+    ui.code.fill("PUSH0 SLOAD CALLDATASIZE")
+    ui.run()
+    ui.expect_stack(0, 0)

@@ -9,6 +9,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/protocol";
 import type { Language } from "../engine/scenario";
 import { run, toggleBreakpoint, unread } from "../store/store";
+import { hanging } from "./hanging";
 import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLines } from "./marks";
 import { colours, SYNTAX } from "./syntax";
 
@@ -44,11 +45,14 @@ export function CodeBox(props: Props) {
 
   useLayoutEffect(() => {
     const onUpdate = EditorView.updateListener.of(({ docChanged, view, changes, transactions }) => {
-      if (!docChanged || transactions.some((one) => one.isUserEvent("given"))) return;
+      if (!docChanged) return;
       let kept = 0;
       changes.iterGaps((_from, _to, length) => {
         kept += length;
       });
+      // A new text is read from its beginning.
+      if (kept === 0) view.dispatch({ effects: EditorView.scrollIntoView(0) });
+      if (transactions.some((one) => one.isUserEvent("given"))) return;
       held.current = view.state.doc.toString();
       latest.current.onChange?.(held.current, kept ? stopLines(view) : [], kept === 0);
     });
@@ -108,6 +112,7 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
     scrollWithin,
     history(),
     colours,
+    hanging,
     syntax.of([]),
     assistance.of([]),
     placeholder(HINT),

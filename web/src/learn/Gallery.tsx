@@ -1,7 +1,7 @@
 import type { DialogProps } from "../app/dialogs";
 import type { Example } from "../engine/protocol";
+import { openExample } from "../store/edits";
 import { examples, useAnswer } from "../store/queries";
-import { open } from "../store/store";
 import { Dialog } from "../ui/Dialog";
 import "./learn.css";
 
@@ -9,7 +9,7 @@ export function Gallery({ onClose }: DialogProps) {
   const [all, waiting] = useAnswer(examples, null);
   function choose({ title, draft }: Example) {
     onClose();
-    open({ title, ...draft });
+    openExample({ title, ...draft });
   }
   return (
     <Dialog title="Examples" size="large" onClose={onClose}>

@@ -1,7 +1,7 @@
 /** The ways in which the page changes the draft. Fields are named by path, as problems are. */
 
 import type { Breakpoint, Call, Draft, Program } from "../engine/scenario";
-import { draft, edit, flush, problems, selectedCall, understanding } from "./store";
+import { draft, edit, flush, open, problems, selectedCall, understanding } from "./store";
 
 type Tree = Record<string, unknown>;
 
@@ -46,6 +46,19 @@ export function editProgram(change: Partial<Program>): void {
   edit((old) => ({ ...old, program: { ...old.program, code: undefined, ...change } }));
 }
 
+let example: Draft = {};
+
+export function openExample(next: Draft): void {
+  example = next;
+  open(next);
+}
+
+/** New code should not run, unawares, among an example's accounts and calls. */
+function withoutExample(old: Draft): Draft {
+  const next = { ...old, accounts: old.accounts === example.accounts ? undefined : old.accounts };
+  return old.calls && old.calls === example.calls ? withoutCalls(next) : next;
+}
+
 /** `breakpoints` are those that survive the edit; `whole` says that none of the old text did. */
 export function setSource(source: string, breakpoints: Breakpoint[] = [], whole = true): void {
   const creation = understanding.peek()?.creation;
@@ -59,7 +72,8 @@ export function setSource(source: string, breakpoints: Breakpoint[] = [], whole 
       moment: { ...old.moment, breakpoints },
     };
     const deployedOldText = bytecode && creation && old.calls?.[0]?.data?.startsWith(creation);
-    return deployedOldText ? withoutCalls(next) : next;
+    if (deployedOldText) return withoutCalls(next);
+    return whole ? withoutExample(next) : next;
   });
 }
 
