@@ -1,13 +1,12 @@
 """The rows of the Program panel."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
 
 from pyvm.assembly.layout import Region, regions
 from pyvm.bytecode import Bytecode
 from pyvm.opcodes import OPCODES
 from pyvm.opcodes.record import HALTS, JUMP
-from pyvm.view.profile import Tally
+from pyvm.view.profile import Profile
 from pyvm.view.shapes import Json, Window, page
 
 _DATA_ROW = 8  # bytes
@@ -27,12 +26,12 @@ class Listing:
         row = bisect_right(self._starts, pc) - 1
         return row if self._starts[row] == pc else None
 
-    def page(self, window: Window | None, pc: int, tallies: Mapping[int, Tally]) -> Json:
+    def page(self, window: Window | None, pc: int, profile: Profile) -> Json:
         pc = min(pc, len(self._code.raw))
         if pc < len(self._code.raw) and self._is_data(region := self._region_at(pc)):
             self._run_anyway.add(region.start)
             self._starts = self._row_starts()
-        dearest = max([tally.gas for tally in tallies.values()], default=0) if window else 0
+        tallies, dearest = profile.tallies.get(self._code.raw, {}), profile.dearest[self._code.raw]
 
         def row(index: int) -> Json:
             tally = tallies.get(self._starts[index])
@@ -49,7 +48,7 @@ class Listing:
         code, pc = self._code, self._starts[index]
         row: Json = {"pc": pc, "bytes": "", "name": "STOP", "operand": None, "kind": "code"}
         if pc == len(code.raw):
-            return row | {"note": "implied by the end of the code"}
+            return row | {"note": "implied at the end"}
         region, opcode = self._region_at(pc), code.opcode_at(pc)
         opens_region = index == 0 or self._starts[index - 1] < region.start
         row["note"] = region.note if opens_region else None

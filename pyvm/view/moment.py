@@ -22,7 +22,6 @@ def view_at(inspection: Inspection, position: int, windows: Mapping[str, Window]
     frame, state, outcome = machine.frame, machine.state, machine.outcome
     code, depth = frame.message.code, len(machine.frames) - 1
     listing = inspection.listing_of(code)
-    tallies = inspection.profile.tallies.get(code, {})
     shown_last = _after(last, frame, depth, listing) if last else None
     view = {
         "position": position,
@@ -31,9 +30,9 @@ def view_at(inspection: Inspection, position: int, windows: Mapping[str, Window]
         "gasUsed": str(inspection.call.gas - sum(each.gas_left for each in machine.frames)),
         "refund": str(state.refund),
         "last": shown_last,
-        "source": _source(inspection, code, frame.pc),
+        "source": _source(inspection, machine),
         "result": result_json(inspection.scenario, inspection.call, machine) if outcome else None,
-        "program": listing.page(windows.get("program"), frame.pc, tallies),
+        "program": listing.page(windows.get("program"), frame.pc, inspection.profile),
         "stack": _stack(machine, last, windows.get("stack")),
         "memory": byte_page(windows.get("memory"), frame.memory, _focus(machine, shown_last)),
         "storage": storage_page(inspection, machine, last, windows.get("storage")),
@@ -165,8 +164,8 @@ def _calls(inspection: Inspection, frame: Frame, window: Window | None) -> Json:
     return page(window, len(index.records), row, index.rows.get(frame.start))
 
 
-def _source(inspection: Inspection, code: bytes, pc: int) -> Json | None:
-    place = inspection.sources.place(code, pc)
+def _source(inspection: Inspection, machine: Machine) -> Json | None:
+    place = inspection.place_of(machine)
     if place is None:
         return None
     return {

@@ -5,11 +5,14 @@ It has a machine of its own, so the fast path pays nothing for it.
 
 from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from pyvm.bytecode import Bytecode
 from pyvm.errors import LimitError
+from pyvm.forks import Fork
 from pyvm.machine import Machine
 from pyvm.opcodes import OPCODES
 from pyvm.opcodes.record import HALTS, SENDS
@@ -33,10 +36,11 @@ _WATCHED = frozenset(
 class Tally:
     first: int
     pc: int
-    is_helper: bool
+    name: str
+    line: tuple[int, int] | None  # with its file
+    is_helper: bool  # one of the compiler's, whose gas counts for the line that it works for
     runs: int = 0
     gas: int = 0
-    line_gas: int = 0  # with that of the compiler's helpers, where they work for this instruction
 
 
 class Profile:
@@ -44,6 +48,10 @@ class Profile:
         self.steps = 0
         self.complete = False
         self.tallies: dict[bytes, dict[int, Tally]] = {}  # by code, then by pc
+        self.dearest: dict[bytes, int] = defaultdict(int)  # the most gas in a tally, by code
+        self.runs_by_name: dict[str, int] = defaultdict(int)
+        self.gas_by_name: dict[str, int] = defaultdict(int)
+        self.gas_by_line: dict[tuple[int, int], int] = defaultdict(int)
         self._marks: dict[str, list[int]] = {"call": [], "write": [], "log": [], "failure": []}
         self.preimage = Preimages()
         self._sources = sources
@@ -65,9 +73,7 @@ class Profile:
         )
 
     def _walk(self, machine: Machine) -> Iterator[None]:
-        latest: dict[
-            int, Tally
-        ] = {}  # that is not a helper's, by the step at which its frame began
+        latest: dict[int, Tally] = {}  # by the start of its frame: the last that is no helper's
         while machine.outcome is None and self.steps < MOST_STEPS:
             frame = machine.frame
             code, pc, gas = frame.message.code, frame.pc, frame.gas
@@ -82,22 +88,34 @@ class Profile:
             if frame.outcome and frame.outcome.reason and frame.pc == pc:
                 self._marks["failure"].append(self.steps)
                 cost = 0 if frame.outcome.faulted else cost
-            tallies = self.tallies.setdefault(code, {})
-            tally = tallies.get(pc)
-            if tally is None:
-                tally = tallies[pc] = Tally(self.steps, pc, self._sources.is_helper(code, pc))
-            tally.runs += 1
-            tally.gas += cost
+            tally = self._count(code, pc, cost, machine.env.fork)
             if tally.is_helper:
                 served = latest.get(frame.start)
                 self._serve(served.pc if served else -1)
                 tally = served or tally
             else:
                 latest[frame.start] = tally
-            tally.line_gas += cost
+            if tally.line:
+                self.gas_by_line[tally.line] += cost
             self.steps += 1
             yield
         self.complete = True
+
+    def _count(self, code: bytes, pc: int, cost: int, fork: Fork) -> Tally:
+        tallies = self.tallies.setdefault(code, {})
+        tally = tallies.get(pc)
+        if tally is None:
+            name, place = Bytecode(code, fork).name_at(pc), self._sources.place(code, pc)
+            line = (place.file, place.line) if place else None
+            tally = tallies[pc] = Tally(
+                self.steps, pc, name, line, self._sources.is_helper(code, pc)
+            )
+        tally.runs += 1
+        tally.gas += cost
+        self.dearest[code] = max(self.dearest[code], tally.gas)
+        self.runs_by_name[tally.name] += 1
+        self.gas_by_name[tally.name] += cost
+        return tally
 
     def _serve(self, pc: int) -> None:
         if pc != self._served[-1]:

@@ -1,12 +1,11 @@
 """What is known of the whole run. It is gathered a little at a time, while the page is idle."""
 
-from collections import Counter
 from itertools import islice
 
-from pyvm.bytecode import Bytecode
 from pyvm.environment import World
 from pyvm.timeline import Journey
 from pyvm.view.inspection import Inspection
+from pyvm.view.profile import Profile
 from pyvm.view.sequence import Sequence
 from pyvm.view.shapes import Json
 from pyvm.view.sources import EDITOR
@@ -50,7 +49,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, m
         "profiled": profile.steps,
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
         "contracts": _contracts(inspection, sequence.worlds[-1]),
-        **_gas(inspection),
+        **_gas(profile),
     }
 
 
@@ -62,26 +61,15 @@ def _contracts(inspection: Inspection, world: World) -> list[Json]:
     ]
 
 
-def _gas(inspection: Inspection) -> Json:
-    runs: Counter[str] = Counter()
-    gas: Counter[str] = Counter()
-    by_line: Counter[tuple[int, int]] = Counter()
-    for raw, tallies in inspection.profile.tallies.items():
-        code = Bytecode(raw, inspection.scenario.fork)
-        for pc, tally in tallies.items():
-            name = code.name_at(pc)
-            runs[name] += tally.runs
-            gas[name] += tally.gas
-            is_counted_here = tally.line_gas or not tally.is_helper
-            if is_counted_here and (place := inspection.sources.place(raw, pc)):
-                by_line[place.file, place.line] += tally.line_gas
+def _gas(profile: Profile) -> Json:
+    dearest_first = sorted(profile.gas_by_name.items(), key=lambda entry: -entry[1])
     return {
         "gasByOpcode": [
-            {"name": name, "runs": runs[name], "gas": str(total)}
-            for name, total in gas.most_common()
+            {"name": name, "runs": profile.runs_by_name[name], "gas": str(gas)}
+            for name, gas in dearest_first
         ],
         "gasByLine": [
-            {"file": None if file == EDITOR else file, "line": line, "gas": str(total)}
-            for (file, line), total in sorted(by_line.items())
+            {"file": None if file == EDITOR else file, "line": line, "gas": str(gas)}
+            for (file, line), gas in profile.gas_by_line.items()
         ],
     }
