@@ -1,0 +1,38 @@
+"""`make bench`, or `make bench ARGS="native browser --rounds 1"` for a part of it."""
+
+from itertools import chain
+
+import click
+
+from bench import browser, history, interaction, native, startup
+from bench.ratios import table
+from bench.workloads import all_workloads, build_peers
+from e2e.harness import chromium, served_site
+
+PARTS = ("native", "browser", "interaction", "startup", "history")
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--rounds", default=3, show_default=True, help="Each time is the median of these.")
+def main(parts: tuple[str, ...], rounds: int) -> None:
+    parts = parts or PARTS
+    build_peers()
+    if "native" in parts:
+        py_evm, pyrevm = zip(*native.measure(all_workloads(), rounds), strict=True)
+        print(table(list(py_evm), "py-evm"), table(list(pyrevm), "pyrevm"), "", sep="\n\n")
+    with served_site() as url, chromium() as launched:
+        if "browser" in parts:
+            rows = browser.measure(launched, url, all_workloads(), rounds)
+            print(table(rows, "ethereumjs"), end="\n\n")
+        if "interaction" in parts:
+            for line in interaction.measure(launched, url):
+                print(line, flush=True)
+        if "startup" in parts:
+            print(startup.measure(launched), end="\n\n")
+    if "history" in parts:
+        for line in chain(history.memory_lines(), history.scaling_lines()):
+            print(line, flush=True)
+
+
+main()

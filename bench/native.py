@@ -1,0 +1,60 @@
+"""On CPython: pyvm beside py-evm and pyrevm."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+import pyrevm
+
+from bench.ratios import Row, compare
+from bench.workloads import Draft, Run, shared_workload
+from pyvm.scenario import from_json
+from pyvm.scenario.world import intrinsic_gas_of, start, starting_world
+from pyvm.translator import forget_translations
+from tests.py_evm_peer import prepare_py_evm
+
+
+def on_pyvm(draft: Draft) -> Run:
+    scenario = from_json(draft)
+    call, world = scenario.calls[0], starting_world(scenario)
+    began = perf_counter()
+    machine = start(scenario, call, world)
+    machine.run()
+    seconds = perf_counter() - began
+    assert machine.outcome is not None
+    return Run(seconds, f"0x{machine.outcome.output.hex()}", call.gas - machine.outcome.gas_left)
+
+
+def on_py_evm(draft: Draft) -> Run:
+    run = prepare_py_evm(draft)
+    began = perf_counter()
+    output, gas_used = run()
+    return Run(perf_counter() - began, output, gas_used)
+
+
+def on_pyrevm(draft: Draft) -> Run:
+    scenario, (call,) = from_json(draft), draft["calls"]
+    evm = pyrevm.EVM(spec_id="LONDON")
+    for account in draft["accounts"]:
+        info = pyrevm.AccountInfo(code=bytes.fromhex(account["code"][2:]))
+        evm.insert_account_info(account["address"], info)
+    data = scenario.calls[0].data
+    began = perf_counter()
+    output = evm.message_call(call["caller"], call["to"], data, gas=int(call["gas"]))
+    seconds = perf_counter() - began
+    assert evm.result is not None
+    gas_used = evm.result.gas_used + evm.result.gas_refunded
+    gas_used -= intrinsic_gas_of(scenario, scenario.calls[0])
+    return Run(seconds, f"0x{bytes(output).hex()}", gas_used)
+
+
+def measure(workloads: dict[str, Draft], rounds: int) -> Iterator[tuple[Row, Row]]:
+    on_pyvm(shared_workload("sha1_divs"))  # so that no workload pays for Python's imports
+    for name, draft in workloads.items():
+        first, repeat, py_evm, revm = [], [], [], []
+        for _ in range(rounds):
+            forget_translations()
+            first.append(on_pyvm(draft))
+            repeat.append(on_pyvm(draft))
+            py_evm.append(on_py_evm(draft))
+            revm.append(on_pyrevm(draft))
+        yield compare(name, first, repeat, py_evm), compare(name, first, repeat, revm)
