@@ -1,6 +1,7 @@
 /** The keyboard's commands. The help sheet and the buttons' tooltips are made from this list. */
 
 import type { Move } from "../engine/protocol";
+import { BYTECODE_FILE } from "../store/run";
 import { move, pause, play, run, toggleBreakpoint } from "../store/store";
 import { openDialog } from "./dialogs";
 import { downloadTrace } from "./trace";
@@ -21,6 +22,11 @@ function breakHere() {
   if (frame) toggleBreakpoint({ code: frame.code, pc: frame.pc });
 }
 
+function breakOnThisLine() {
+  const source = run.view.peek()?.source;
+  if (source) toggleBreakpoint({ file: source.file ?? BYTECODE_FILE, line: source.line });
+}
+
 function changeSpeed(by: number) {
   run.speed.value = SPEEDS[SPEEDS.indexOf(run.speed.peek()) + by] ?? run.speed.peek();
 }
@@ -37,6 +43,7 @@ export const COMMANDS: Record<string, Command[]> = {
     { key: "[", name: "Previous line", run: going({ to: "lineBack" }) },
     { key: "g", name: "Go to a step, pc or byte", run: () => openDialog("goTo") },
     { key: "b", name: "Breakpoint here", run: breakHere },
+    { key: "B", name: "Breakpoint on this line", run: breakOnThisLine },
   ],
   Running: [
     { key: "r", name: "Run", run: going({ to: "continue" }) },
@@ -65,6 +72,7 @@ const CAPS: Record<string, string> = {
   " ": "Space",
   Escape: "Esc",
   R: "Shift R",
+  B: "Shift B",
 };
 
 export const keyCap = (key: string) => CAPS[key] ?? (key.length > 1 ? key : key.toUpperCase());

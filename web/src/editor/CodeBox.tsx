@@ -8,13 +8,13 @@ import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/protocol";
 import type { Language } from "../engine/scenario";
+import { BYTECODE_FILE } from "../store/run";
 import { run, toggleBreakpoint, unread } from "../store/store";
 import { hanging } from "./hanging";
 import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLines } from "./marks";
 import { colours, SYNTAX } from "./syntax";
 
-/** Breakpoints name the editor's hex or mnemonics by this file number. */
-export const BYTECODE_FILE = -1;
+export { BYTECODE_FILE };
 
 interface Props {
   label: string;

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { ByteRow, Range } from "../engine/view";
 import { character, classes, counted, offset, pairs } from "./format";
 import { List } from "./List";
@@ -20,6 +20,7 @@ interface Props extends PanelProps, Framed {
 
 export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props) {
   const [picked, pick] = useState<number | null>(null);
+  useLayoutEffect(() => pick(null), [view?.position, list]);
   const last = list === "memory" ? view?.last : null;
   const within = (row: ByteRow) => picked !== null && picked - (picked % 32) === row.offset;
   const pickedRow = view?.[list].rows.find(within);

@@ -9,6 +9,9 @@ import { Surveyor } from "./surveyor";
 
 const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
 
+/** Breakpoints name the editor's hex or mnemonics by this file number. */
+export const BYTECODE_FILE = -1;
+
 const PATIENCE_MS = 3000;
 
 /** Single steps are never dropped, so that each of several quick clicks counts. */
@@ -208,7 +211,7 @@ export class Run {
       .some((point) =>
         "pc" in point
           ? point.code === frame.code && point.pc === frame.pc
-          : !onLine && point.line === source?.line && point.file === (source.file ?? -1),
+          : !onLine && point.line === source?.line && point.file === (source.file ?? BYTECODE_FILE),
       );
   }
 
