@@ -107,9 +107,8 @@ class Profile:
         if tally is None:
             name, place = Bytecode(code, fork).name_at(pc), self._sources.place(code, pc)
             line = (place.file, place.line) if place else None
-            tally = tallies[pc] = Tally(
-                self.steps, pc, name, line, self._sources.is_helper(code, pc)
-            )
+            is_helper = self._sources.is_helper(code, pc)
+            tally = tallies[pc] = Tally(self.steps, pc, name, line, is_helper)
         tally.runs += 1
         tally.gas += cost
         self.dearest[code] = max(self.dearest[code], tally.gas)
