@@ -2,7 +2,7 @@
 
 from pyvm.state import State
 from pyvm.statetest.fixture import Case
-from pyvm.transaction import conditions as conditions
+from pyvm.transaction import conditions
 
 TOO_LARGE = "a number is too large for its field"
 
