@@ -57,6 +57,11 @@ class Contracts(Playground):
         document = {"version": 1, "title": name, "program": program, **scenario}
         self.drop(name, json.dumps(document).encode(), state)
 
+    def type(self, source):
+        """Over all of the text. The selection that `fill` makes is lost if the editor redraws."""
+        self.code.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+
     def argument(self, name):
         return self.region("Input").get_by_label(re.compile(rf"^{re.escape(name)} \("))
 

@@ -1,5 +1,6 @@
 """The list of calls, with plain hex and with artifacts: none of it needs the compiler."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from playwright.sync_api import expect
 
 from e2e.contracts import Contracts, Requests
 from pyvm.scenario import scenario_from
+from tests.solidity import run_solc
 
 UNISWAP = Path(__file__).parent.parent / "web/node_modules/@uniswap/v2-core/build"
 COUNTER = "5f546001015f555f54"
@@ -141,7 +143,7 @@ def test_each_bad_argument_is_flagged_at_its_field(ui):
 
 @pytest.mark.parametrize(
     "typed",
-    ["function ask(uint n) external view returns (uint8 small);", "ask(uint256)(uint8 small)"],
+    ["function ask(uint n) external only(1) returns (uint8 small) {", "ask(uint256)(uint8 small)"],
 )
 def test_a_typed_signature_decodes_what_fits_and_leaves_the_rest_raw(ui, typed):
     echo = "PUSH1 4 CALLDATALOAD PUSH0 MSTORE PUSH1 32 PUSH0 RETURN"
@@ -157,12 +159,39 @@ def test_a_typed_signature_decodes_what_fits_and_leaves_the_rest_raw(ui, typed):
     expect(ui.region("Result")).to_contain_text("0100")
 
 
+def test_an_added_output_keeps_its_own_sources_beside_those_of_a_pasted_one(ui):
+    builds = {}
+    for name, answer in (("One", 1), ("Two", 2)):
+        text = f"contract {name} {{\n  function ask() external pure returns (uint) {{\n"
+        builds[name] = text + f"    return {answer} * 111;\n  }}\n}}"
+    settings = {
+        "metadata": {"useLiteralContent": True},
+        "outputSelection": {"*": {"*": ["abi", "metadata", "evm"]}},
+    }
+    compiled = run_solc([(text, settings) for text in builds.values()])
+    outputs = dict(zip(builds, map(json.dumps, compiled), strict=True))
+    ui.write(outputs["One"], "evm")
+    ui.field("Function").select_option("ask()")
+    ui.press("Deploy…")
+    ui.field("Artifact").fill("{ broken")
+    ui.press("Add")
+    expect(ui.dialog.get_by_role("alert")).to_be_visible()
+    ui.field("Artifact").fill(outputs["Two"])
+    ui.press("Add")
+    ui.press("Deploy Two")
+    ui.press("Add a call")
+    ui.expect_sequence("program.ask() → 111", "new Two()", "Two.ask() → 222")
+    for number, statement in ((3, "2 * 111"), (1, "1 * 111")):
+        ui.select(number)
+        ui.press("Next line", 2)
+        expect(ui.running_line).to_contain_text(statement)
+
+
 def run_on_py_evm(scenario):
     """Each call's output and gas, with warm sets and original values afresh, as a transaction's."""
     block = scenario.block
-    context = ExecutionContext(
-        block.coinbase.to_bytes(20), block.timestamp, block.number, 0, bytes(32), block.gas_limit, [], block.chain_id, 0, 0
-    )  # fmt: skip
+    moment = (block.coinbase.to_bytes(20), block.timestamp, block.number)
+    context = ExecutionContext(*moment, 0, bytes(32), block.gas_limit, [], block.chain_id, 0, 0)
     state = PragueState(AtomicDB(), context, BLANK_ROOT_HASH)
     for call in scenario.calls:
         state.lock_changes()
@@ -183,7 +212,9 @@ def run_on_py_evm(scenario):
         state.mark_address_warm(to)
         computation = apply(state, message, transaction)
         assert computation.is_success
-        yield computation.output, computation.get_gas_used()
+        # py-evm charges EIP-3860's 2 gas a word here. The page shows it with the intrinsic gas.
+        intrinsic = 2 * ((len(call.data) + 31) // 32) if call.to is None else 0
+        yield computation.output, computation.get_gas_used() - intrinsic
 
 
 def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
@@ -206,7 +237,7 @@ def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
     swap = {"amount0Out": "0.5 ether", "amount1Out": "0.5 ether", "to": "0xb0b"}
     ui.call(name, "swap(uint256,uint256,address,bytes)", **swap)
 
-    inner = ui.rows("Calls").filter(has_text="ERC20.transfer(0xb0b, 500_000_000_000_000_000)")
+    inner = ui.rows("Calls").filter(has_text="ERC20.transfer(0xb0b, 0.5e18)")
     expect(inner).to_have_count(2)
     inner.first.get_by_role("button").click()
     expect(ui.region("Program")).to_contain_text("ERC20")

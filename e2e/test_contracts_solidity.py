@@ -20,7 +20,7 @@ def ui(module_context, site_url):
 
 
 def test_choosing_solidity_fetches_the_compiler_and_runs_a_small_contract(ui, watch):
-    ui.code.fill("6003600201")
+    ui.type("6003600201")
     watch.allow("soljson|503")
     held = []
     ui.page.route("**/soljson-*", lambda route: held.append(route), times=1)
@@ -44,7 +44,7 @@ def test_a_token_is_deployed_minted_and_transferred_and_its_link_restores_the_mo
     ui, new_context
 ):
     ui.write("contract Old { function gone() external {} }")
-    ui.code.fill(TOKEN)
+    ui.type(TOKEN)
     ui.expect_sequence("new Token", "Token.mint")
     ui.fill(to="caller", amount="1_000")
     ui.call("Token", "transfer(address,uint256)", to="0xb0b", amount="2_000")
@@ -68,7 +68,7 @@ def test_a_token_is_deployed_minted_and_transferred_and_its_link_restores_the_mo
     fresh = Contracts.open(context, link)
     fresh.wait("paused", step=step)
     expect(fresh.running_line).to_contain_text("crédit")
-    expect(fresh.page.locator(".cm-stop")).to_have_text("24")
+    expect(fresh.page.locator(".cm-lineNumbers .cm-stop")).to_have_text("24")
     fresh.expect_sequence("new Token", "mint(caller, 1_000)", "transfer(0xb0b, 300) → true")
     fresh.fill(amount="7")
     fresh.expect_sequence("new Token", "mint", "transfer(0xb0b, 7) → true")
@@ -87,30 +87,28 @@ def test_a_token_is_deployed_minted_and_transferred_and_its_link_restores_the_mo
     assert fresh.page.evaluate(VIOLATIONS) == []
 
 
-ANSWER = (
-    "contract Answer { function ask(uint256 n) external pure returns (uint256) { return n + 1; } }"
-)
+ANSWER = "contract Answer { function ask(uint n) external pure returns (uint) { return n + 1; } }"
 
 
 def test_after_an_edit_the_deployment_has_the_new_bytes_and_the_calls_stay(ui):
     ui.write(ANSWER)
     ui.fill(n="41")
     ui.expect_sequence("new Answer()", "Answer.ask(41) → 42")
-    ui.code.fill(ANSWER.replace("n + 1", "n + 2").replace("Answer", "Reply"))
+    ui.type(ANSWER.replace("n + 1", "n + 2").replace("Answer", "Reply"))
     ui.expect_sequence("new Reply()", "Reply.ask(41) → 43")
 
 
 def test_a_compile_error_is_placed_and_keeps_the_source_and_the_last_good_run(ui):
     ui.write(ANSWER)
     broken = "contract Answer {\n/* é🪙 */ uint x = missing; }"
-    ui.code.fill(broken)
+    ui.type(broken)
     expect(ui.alert).to_contain_text("Line 2, column 19: Undeclared identifier")
     expect(ui.page.locator(".cm-lintRange-error")).to_have_text("missing")
     ui.press("Run")
     expect(ui.region("Result")).to_contain_text("Success")
-    ui.code.fill(f'import "@openzeppelin/ERC20.sol";\n{ANSWER}')
+    ui.type(f'import "@openzeppelin/ERC20.sol";\n{ANSWER}')
     expect(ui.alert).to_contain_text('"@openzeppelin/ERC20.sol" cannot be imported')
-    ui.code.fill(ANSWER.replace("return n", "uint idle; return n"))
+    ui.type(ANSWER.replace("return n", "uint idle; return n"))
     expect(ui.page.locator(".cm-lintRange-warning")).to_have_count(1)
     ui.expect_sequence("new Answer()", "Answer.ask(0) → 1")
 
@@ -133,14 +131,12 @@ def test_the_switches_and_the_fork_reach_the_compiler(ui):
     via_ir = changed_by(ui.field("Via IR").check)
     paris = changed_by(lambda: ui.field("Fork").select_option("paris"))
     assert len(via_ir) < len(optimised) < len(plain)
-    has_push0 = [
-        any(one.name == "PUSH0" for one in pyvm.disassemble(code[:40])) for code in (via_ir, paris)
-    ]
-    assert has_push0 == [True, False]
+    assert "PUSH0" in {one.name for one in pyvm.disassemble(via_ir[:40])}
+    assert "PUSH0" not in {one.name for one in pyvm.disassemble(paris[:40])}
 
 
 def test_a_compilation_that_goes_on_can_be_stopped_or_replaced(ui):
-    # Each struct holds the one before it twice, so the encoder doubles in size at every level.
+    # Each contract holds the code of all those before it.
     slow = "".join(
         f"contract C{n} {{ function f() external {{ new C{n - 1}(); }} function g() external"
         f" returns (bytes memory) {{ return abi.encode(new C{n - 1}(), msg.data); }} }}"
@@ -148,12 +144,12 @@ def test_a_compilation_that_goes_on_can_be_stopped_or_replaced(ui):
     )
     ui.write(ANSWER)
     ui.field("Via IR").check()
-    ui.code.fill("contract C0 {}" + slow)
+    ui.type("contract C0 {}" + slow)
     ui.press("Stop")
     expect(ui.alert).to_contain_text("compiler was stopped")
     ui.press("Compile again")
     expect(ui.button("Stop")).to_be_visible()
-    ui.code.fill(ANSWER.replace("n + 1", "n + 7"))
+    ui.type(ANSWER.replace("n + 1", "n + 7"))
     ui.expect_sequence("new Answer()", "Answer.ask(0) → 7")
 
 
@@ -188,20 +184,20 @@ def test_yul_follows_its_own_text_whether_it_is_an_object_or_a_bare_block(ui):
     ui.write(ANSWER)
     ui.field("Language").select_option("yul")
     ui.expect_sequence("new Counter()", "call Counter → 1")
-    ui.code.fill("/* é🪙 */ {\n\n  let n := mul(6,7)   sstore( 1, n ) }")
+    ui.type("/* é🪙 */ {\n\n  let n := mul(6,7)   sstore( 1, n ) }")
     expect(ui.sequence).to_have_count(0)
     ui.settle()
     ui.press("Step", 2)
-    expect(ui.page.locator(".cm-running").first).to_have_text("mul(")
+    expect(ui.page.locator(".cm-running")).to_have_text("mul(6,7)")
     ui.run()
     expect(ui.region("Storage")).to_contain_text("0x2a")
 
 
-def test_an_evm_codes_link_to_solidity_is_deployed_and_called(ui, site_url):
+def test_an_evm_codes_link_to_solidity_is_deployed_and_called(ui):
     links = json.loads(shared("inputs/evm-codes-links.json").read_text())
     (link,) = (one["url"] for one in links if one["params"].get("codeType") == "Solidity")
     ui.write("00", "evm")
-    ui.code.fill(link)
+    ui.type(link)
     ui.expect_sequence("new PairingExpample()", "PairingExpample.run() → 1")
 
 
@@ -209,10 +205,22 @@ def test_an_evm_codes_link_to_yul_takes_its_calldata_along(ui):
     source = "{ mstore(0, add(calldataload(0), 1)) return(0, 32) }"
     packed = source.translate(str.maketrans("{}()", "(){}"))
     ui.write("00", "evm")
-    ui.code.fill(
+    ui.type(
         f"https://www.evm.codes/playground?callData=0x{41:064x}&codeType=Yul"
         f"&code='{packed.replace(' ', '%20')}'_"
     )
     expect(ui.field("Language")).to_have_value("yul")
     ui.run()
-    expect(ui.region("Result")).to_contain_text("0x2a")
+    expect(ui.region("Result")).to_contain_text("002a")
+
+
+def test_a_call_follows_a_function_as_it_is_written(ui):
+    ui.write("contract Draft {}")
+    ui.expect_sequence("new Draft()", "call Draft")
+    for function, row in [("f()", "f()"), ("first()", "first()"), ("first(bool)", "first(false)")]:
+        ui.type(f"contract Draft {{ function {function} external {{}} }}")
+        ui.expect_sequence("new Draft()", f"Draft.{row}")
+    ui.type("6003600201")
+    expect(ui.field("Language")).to_have_value("evm")
+    ui.run()
+    ui.expect_stack(5)

@@ -25,23 +25,25 @@ MODES = {
 LISTS = {name: {"start": 0, "count": 200} for name in ("storage", "calls")}
 
 
-def compile_in_each_mode(source):
-    """The artifacts of a scenario, by mode and then by name."""
+def run_solc(jobs):
+    """The standard output for each pair of a source and its settings."""
     if not (SOLC.exists() and shutil.which("node")):
         pytest.skip("this needs Node and the npm solc: run `npm ci` in web/")
-    wanted = {"*": {"*": ["abi", "storageLayout", "evm.bytecode", "evm.deployedBytecode"]}}
     inputs = [
-        {
-            "language": "Solidity",
-            "sources": {"main.sol": {"content": source}},
-            "settings": {"outputSelection": wanted, **settings},
-        }
-        for settings in MODES.values()
+        {"language": "Solidity", "sources": {"main.sol": {"content": text}}, "settings": settings}
+        for text, settings in jobs
     ]
     command = ["node", "-e", SCRIPT, SOLC]
     done = subprocess.run(command, input=json.dumps(inputs), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return dict(zip(MODES, map(_artifacts, json.loads(done.stdout)), strict=True))
+    return json.loads(done.stdout)
+
+
+def compile_in_each_mode(source):
+    """The artifacts of a scenario, by mode and then by name."""
+    wanted = {"*": {"*": ["abi", "storageLayout", "evm.bytecode", "evm.deployedBytecode"]}}
+    outputs = run_solc([(source, {"outputSelection": wanted, **mode}) for mode in MODES.values()])
+    return dict(zip(MODES, map(_artifacts, outputs), strict=True))
 
 
 def _artifacts(output):

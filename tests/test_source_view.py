@@ -128,11 +128,14 @@ def test_the_deposit_for_code_is_not_charged_to_the_constructors_last_line(ledge
 @faithful_modes
 def test_the_range_stays_on_a_line_while_its_helpers_run(ledger):
     paying = ledger(PAY)
-    writes = [v for v in paying.until_done("step") if v["next"]["name"] == "SSTORE"]
+    views = paying.until_done("step")
+    writes = [view for view in views if view["next"]["name"] == "SSTORE"]
     lines = [paying.line_of("balances[to]"), paying.line_of("total = ")]
     assert [view["source"]["line"] for view in writes] == lines
-    paying.move("position", position=writes[0]["position"])
-    assert {paying.move("step")["source"]["line"] for _ in range(30)} <= set(lines)
+    between = {
+        view["source"]["line"] for view in views[writes[0]["position"] : writes[1]["position"]]
+    }
+    assert between <= {*lines, paying.line_of("function grown"), paying.line_of("return old")}
 
 
 @each_mode

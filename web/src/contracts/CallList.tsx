@@ -1,6 +1,6 @@
 /** The deployments and calls that run one after another, each with its result. */
 
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunResult } from "../engine/view";
 import { gloss, grouped, shortened } from "../panels/format";
 import { selectCall } from "../store/edits";
@@ -9,24 +9,39 @@ import { abi, artifacts, calls, type DraftCall, isDeployment, isListed, names } 
 import "./contracts.css";
 
 const SIGNS = { success: "✓", revert: "↩", failure: "✕" };
+const NEAR = 30;
 const LONGEST_LABEL = 200;
 
 export function CallList() {
   const list = calls.value;
   const index = selectedCall.value;
   const box = useRef<HTMLOListElement>(null);
+  const [scrolledTo, setScrolledTo] = useState(0);
   useLayoutEffect(() => {
-    const [frame, row] = [box.current, box.current?.children[index] as HTMLElement | undefined];
-    if (!frame || !row) return;
+    const frame = box.current;
+    if (!frame) return;
     // Not scrollIntoView, which would move the page as well.
-    const lowest = row.offsetTop + row.offsetHeight - frame.clientHeight;
-    frame.scrollTop = Math.min(row.offsetTop, Math.max(frame.scrollTop, lowest));
+    const height = frame.scrollHeight / list.length;
+    const lowest = (index + 1) * height - frame.clientHeight;
+    frame.scrollTop = Math.min(index * height, Math.max(frame.scrollTop, lowest));
   }, [index, list.length]);
   if (!isListed.value) return null;
+  // A scenario may list thousands, of which only those near the view are drawn.
+  const first = Math.max(0, Math.min(scrolledTo, list.length) - NEAR);
+  const drawn = list.slice(first, first + 2 * NEAR);
+  function onScroll({ currentTarget: frame }: { currentTarget: HTMLElement }) {
+    setScrolledTo(Math.floor((frame.scrollTop / frame.scrollHeight) * list.length));
+  }
   return (
-    <ol class="sequence" aria-label="Sequence" ref={box}>
-      {list.map((call, at) => (
-        <Row key={at} call={call} index={at} />
+    <ol
+      class="sequence"
+      aria-label="Sequence"
+      ref={box}
+      style={`--above:${first};--below:${list.length - first - drawn.length}`}
+      onScroll={onScroll}
+    >
+      {drawn.map((call, at) => (
+        <Row key={first + at} call={call} index={first + at} />
       ))}
     </ol>
   );

@@ -63,6 +63,19 @@ function languageOf(source: string): Language {
   return /^[\s/]*(?:object\s*"|\{)/.test(bare) ? "yul" : "evm";
 }
 
+/** Hex, JSON or a link that is pasted over source code is opened as what it is. */
+export function opensAsBytecode(pasted: string): boolean {
+  const old = draft.peek();
+  const language = old.program?.language ?? "evm";
+  const isBytecode = /^\s*(?:(?:0x)?[\da-f]{8,}\s*$|https?:\/\/|\{\s*")/i.test(
+    pasted.slice(0, 200),
+  );
+  if (language === "evm" || !isBytecode) return false;
+  left[language] = old;
+  open({ fork: old.fork, program: { source: pasted } });
+  return true;
+}
+
 /** Text that is in the chosen language stays. Any other is put by, to come back with its own. */
 export function chooseLanguage(language: Language): void {
   const old = draft.peek();

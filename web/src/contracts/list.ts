@@ -1,10 +1,11 @@
 /** The ways in which the list of deployments and calls changes. */
 
+import { effect } from "@preact/signals";
 import type { Artifact } from "../engine/scenario";
 import { counted } from "../panels/format";
 import { banner } from "../store/banner";
 import { editCall } from "../store/edits";
-import { edit, flush, run, selectedCall } from "../store/store";
+import { draft, edit, flush, run, selectedCall } from "../store/store";
 import {
   abi,
   artifacts,
@@ -97,7 +98,17 @@ function keepOnly(
     flush();
   }
   const action = { label: "Undo", run: undo };
-  banner.value = { message: message(before.length - kept.length), action };
+  const offer = { message: message(before.length - kept.length), action };
+  banner.value = offer;
+  // After any later change, going back would lose that too.
+  flush().then(() => {
+    const settled = draft.peek().calls;
+    effect(function (this: { dispose(): void }) {
+      if (draft.value.calls === settled) return;
+      this.dispose();
+      if (banner.peek() === offer) banner.value = null;
+    });
+  });
 }
 
 /** Raw bytes take the place of a form's arguments, but still go to the same deployment. */

@@ -5,7 +5,7 @@ import type { Problem } from "../engine/protocol";
 import type { Draft } from "../engine/scenario";
 import { showError } from "../store/banner";
 import { type Compiled, decoders, draft, onOpen, run, setCompiler } from "../store/store";
-import { abi, fetched, loadAbi } from "./state";
+import { abi, type DraftCall, fetched, isDeployment, loadAbi } from "./state";
 
 /** What the draft's bytes were compiled from, and the parts that its calls were encoded from. */
 let compiledFrom: string | undefined;
@@ -27,8 +27,11 @@ export function startContracts(): void {
   });
 }
 
-const isEncodedOrDeployed = (call: { form?: unknown; kind: string }) =>
-  call.form || call.kind === "deploy";
+const isEncodedOrDeployed = (call: DraftCall) => call.form || isDeployment(call);
+
+/** A file that is written by hand may give a form alone, and its data is then read as empty. */
+const isUnencoded = (call: DraftCall) =>
+  call.data === undefined || (call.data === "0x" && (isDeployment(call) || call.form?.signature));
 
 function compilerInputs({ program, fork }: Draft): string {
   const { language, source, compiler } = program ?? {};
@@ -67,7 +70,7 @@ async function prepare(typed: Draft): Promise<Compiled> {
 
   const forms = next.calls?.filter((call) => call.form) ?? [];
   const changed = encoderInputs(next).some((part, index) => part !== encodedFrom?.[index]);
-  if (forms.some((call) => changed || call.data === undefined)) {
+  if (forms.some((call) => changed || isUnencoded(call))) {
     const encoded = await (await loadAbi()).encoded(next);
     keep(encoded.draft);
     if (encoded.problems.length > 0) {

@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { CompilerBar } from "../contracts/CompilerBar";
-import { chooseLanguage } from "../contracts/languages";
+import { chooseLanguage, opensAsBytecode } from "../contracts/languages";
 import type { Language } from "../engine/scenario";
 import { showError } from "../store/banner";
 import { setSource } from "../store/edits";
@@ -33,6 +33,7 @@ const ownFile = computed(() =>
 );
 
 function onChange(text: string, lines: number[], replacedAll: boolean) {
+  if (replacedAll && opensAsBytecode(text)) return;
   const file = ownFile.peek();
   // Offsets in the program mean nothing once its bytes have changed.
   const kept = run.breakpoints

@@ -19,7 +19,7 @@ export function CallInput() {
   const amount = call && call.value !== "0" && ether(call.value);
   const hasForm = artifacts.value.length > 0 || typed.form || (wantsForm && !deploying);
   const CallForm = hasForm && abi.value?.CallForm;
-  const hasAbi = artifacts.value.some((one) => one.abi);
+  const hasAbi = abi.value?.recipientOf(typed)?.artifact?.abi;
   // A contract's creation code is pages long, and its form says all there is to say.
   const hasBytes = !(deploying && abi.value?.formOf(typed));
   return (

@@ -38,6 +38,12 @@ export function Contracts({ onClose }: { onClose: () => void }) {
       setFaults([problemOf(error).message]);
     }
   }
+  function drop(event: DragEvent) {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    addFiles(files);
+  }
   function choose({ currentTarget }: { currentTarget: HTMLInputElement }) {
     addFiles([...(currentTarget.files ?? [])]);
     currentTarget.value = "";
@@ -45,7 +51,13 @@ export function Contracts({ onClose }: { onClose: () => void }) {
 
   return (
     <Dialog title="Contracts" onClose={onClose}>
-      <div class="contracts">
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the button does the same */}
+      <div
+        class="contracts"
+        data-takes-files
+        onDragOver={(event) => event.preventDefault()}
+        onDrop={drop}
+      >
         {artifacts.value.some(canDeploy) && <Deployable onDeploy={onClose} />}
         <p class="faint">
           Add artifacts from Foundry, Hardhat or solc, or creation code in hex. Links and files

@@ -39,10 +39,18 @@ export function written(value: unknown, parameter: Parameter, style: Style): str
   if (parameter.components) return `(${listed(value as unknown[], parameter.components, style)})`;
   if (parameter.type === "address") return style.address(value as Hex);
   if (parameter.type === "string") return JSON.stringify(value);
-  const text = String(value);
+  return style.pretty && /^u?int/.test(parameter.type) ? readable(`${value}`) : `${value}`;
+}
+
+/** Exact, and as a field takes it. A round amount of an 18-decimal token is 1.5e18. */
+function readable(number: string): string {
   // Commas would read as separate arguments.
-  const isLong = style.pretty && /^u?int/.test(parameter.type) && /\d{5}/.test(text);
-  return isLong ? text.replace(/\B(?=(?:\d{3})+$)/g, "_") : text;
+  const grouped = (text: string) =>
+    /\d{5}/.test(text) ? text.replace(/\B(?=(?:\d{3})+$)/g, "_") : text;
+  const [, sign, digits] = number.match(/^(-?)(\d{4,})0{12}$/) ?? [];
+  if (!digits) return grouped(number);
+  const fraction = digits.slice(-6).padStart(6, "0").replace(/0+$/, "");
+  return `${sign}${grouped(digits.slice(0, -6) || "0")}${fraction && `.${fraction}`}e18`;
 }
 
 export function listed(values: unknown[], parameters: Parameter[], style: Style): string {

@@ -25,6 +25,8 @@ export interface Item {
 
 const KINDS = ["function", "event", "error", "constructor"];
 const LONGEST_SIGNATURE = 2000;
+const MOST_REMEMBERED = 1000;
+const parsed = new Map<string, Item>();
 const known = new WeakMap<unknown[], Item[]>();
 
 /** An ABI comes from a file or a link, so only what is sound is taken from it. */
@@ -77,18 +79,34 @@ export const selectorOf = (item: Item) => item.hash.slice(0, 10);
 
 /** Takes a line of Solidity as well, and `cast`'s way with outputs: `name(address)(uint256)`. */
 export function parseSignature(typed: string): Item {
-  const line = typed
-    .slice(0, LONGEST_SIGNATURE)
-    .replace(/\s+/g, " ")
-    .replace(/^[ "'`]*(?:function )?|(?:\{.*|[ ;"'`]+)$/g, "")
-    .replace(/^([\w$]+) \(/, "$1(")
-    .replace(/\) ?\(/, ") returns (")
-    .replace(/ (?:virtual|override|external|public|view|pure|payable)\b/g, "")
-    .replace(/returns\(/, "returns (")
-    .trim();
-  const item = attempt(() => itemOf(AbiItem.from(`function ${line}` as never, { prepare: false })));
+  if (parsed.size > MOST_REMEMBERED) parsed.clear();
+  const item = parsed.get(typed) ?? parse(typed);
+  parsed.set(typed, item);
+  return item;
+}
+
+function parse(typed: string): Item {
+  const line = typed.slice(0, LONGEST_SIGNATURE).replace(/\s+/g, " ");
+  const [start = "", name] = line.match(/^[ "'`]*(?:function )?([\w$]+) ?(?=\()/) ?? [];
+  const inputs = bracketed(line.slice(start.length));
+  // Visibility and modifiers may come between the inputs and the outputs.
+  const rest = line.slice(start.length + inputs.length).replace(/\{.*/, "");
+  const outputs = bracketed(rest.match(/(?:^|\breturns) ?(\(.*)/)?.[1] ?? "");
+  const whole = `function ${name}${inputs}${outputs && ` returns ${outputs}`}`;
+  const isEnded = name && /^(?:$|[ (;"'`])/.test(rest);
+  const item = isEnded && attempt(() => itemOf(AbiItem.from(whole as never, { prepare: false })));
   if (!item) throw new Error("write a name and its types, as in transfer(address,uint256)");
-  return line.includes(" returns ") ? item : { ...item, outputs: undefined };
+  return outputs ? item : { ...item, outputs: undefined };
+}
+
+/** From the bracket that the text starts with to its partner. */
+function bracketed(text: string): string {
+  let depth = 0;
+  for (const { 0: bracket, index } of text.matchAll(/[()]/g)) {
+    depth += bracket === "(" ? 1 : -1;
+    if (depth === 0) return text.slice(0, index + 1);
+  }
+  return text;
 }
 
 /** Null where the action throws. */

@@ -4,6 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import * as ContractAddress from "ox/ContractAddress";
 import type { Artifact, Hex, Scenario } from "../../engine/scenario";
 import type { Survey } from "../../engine/view";
+import { shortened } from "../../panels/format";
 import { run } from "../../store/store";
 import {
   artifactOf,
@@ -68,8 +69,9 @@ export const parties = computed<Party[]>(() => {
   for (const { address, label } of surveyed.value) {
     if (list.some((one) => one.address === address)) continue;
     const artifact = all.find((one) => one.name === label);
-    const brief = `${address.slice(0, 6)}…`;
-    list.push({ name: label ? `${label}@${brief}` : brief, address, artifact, deployed: false });
+    const namesakes = surveyed.value.filter((one) => one.label === label).length - 1;
+    const name = label && !namesakes ? label : `${label ? `${label}@` : ""}${shortened(address)}`;
+    list.push({ name, address, artifact, deployed: false });
   }
   return list;
 });

@@ -4,10 +4,11 @@ import type { Draft } from "../../engine/scenario";
 import { counted } from "../../panels/format";
 import { banner } from "../../store/banner";
 import { firstCall } from "../abi/forms";
-import { functionsOf } from "../abi/items";
+import { functionsOf, type Item } from "../abi/items";
 import { followNames } from "../abi/renaming";
 import type { Entry } from "../list";
 import {
+  artifactOf,
   canDeploy,
   type DraftCall,
   deploymentNames,
@@ -25,7 +26,7 @@ const deployment = (contract: string, neighbour?: DraftCall): DraftCall => ({
 
 export function callsFor(draft: Draft, build: Build): { calls: DraftCall[]; selected: number } {
   const old = draft.calls ?? [];
-  let entries = followContracts(draft, build);
+  let entries = followFunctions(followContracts(draft, build), draft, build);
   // A list that deploys nothing is the user's choice only once the same contract was on offer.
   const isNew = !draft.artifacts?.some((one) => one.name === build.main.name);
   const deployed = entries.some(([call]) => build.artifacts.some(isDeployedBy(call)));
@@ -73,6 +74,31 @@ function followContracts(draft: Draft, build: Build): Entry[] {
   }
   return entries.filter(([call]) => !dropped.has(call));
 }
+
+/** A call follows a function that has changed its name or its types, but not both. */
+function followFunctions(entries: Entry[], draft: Draft, build: Build): Entry[] {
+  const [old, before] = [draft.calls ?? [], draft.artifacts ?? []];
+  const names = deploymentNames(old, before);
+  const typesOf = (item: Item) => item.signature.slice(item.name.length);
+  return entries.map(([call, was]): Entry => {
+    const { form } = call;
+    const index = form?.contract && !isDeployment(call) ? names.indexOf(form.contract) : -1;
+    const now = entries.find(([, at]) => at === index)?.[0];
+    if (!form || !now) return [call, was];
+    const had = functionsOf(artifactOf(old[index] ?? {}, before));
+    const has = functionsOf(artifactOf(now, build.artifacts));
+    const [gone] = lacking(had, has).filter((item) => item.signature === form.signature);
+    // A contract that is being written from scratch gets its first function.
+    const isWaiting = had.length === 0 && !form.signature && (call.data || "0x") === "0x";
+    const [heir, rival] = lacking(has, had).filter(
+      (item) => isWaiting || (gone && (item.name === gone.name || typesOf(item) === typesOf(gone))),
+    );
+    return [heir && !rival ? { ...call, form: { ...form, signature: heir.signature } } : call, was];
+  });
+}
+
+const lacking = (items: Item[], others: Item[]) =>
+  items.filter((item) => !others.some(({ signature }) => signature === item.signature));
 
 /** Calls that went to the program, as an evm.codes link's do, now go to the deployment. */
 function withMain(entries: Entry[], draft: Draft, { main, artifacts }: Build): Entry[] {
