@@ -135,9 +135,7 @@ def comparable(line):
     kept = {name: line[name] for name in ("pc", "op", "gas", "memSize", "stack", "depth")}
     if "error" in line:
         return kept  # the cost of an instruction that fails depends on the order of its checks
-    # The specification counts a refund on the line that earns it, and pyvm from the next one.
-    refund = None if line["opName"] in ("SSTORE", "SELFDESTRUCT") else line["refund"]
-    return kept, line["gasCost"], refund
+    return kept, line["gasCost"], line["refund"]
 
 
 def test_traces_match_the_specifications_own_tool(tmp_path):
