@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { defineConfig } from "vite";
 import { PROJECT, WEB } from "./tooling/cache.ts";
-import { HOSTING, hosting } from "./tooling/hosting.ts";
+import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
 import { python } from "./tooling/python.ts";
 
 const site = resolve(PROJECT, process.env.PYVM_SITE || "pyvm/_site");
@@ -12,7 +12,7 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), hosting()],
+  plugins: [python(), headStart(), hosting()],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,
@@ -22,7 +22,7 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       checks,
-      input: ["index.html", "embed.html"].map((page) => join(WEB, page)).filter(existsSync),
+      input: ["index.html", "embed.html"].map((page) => join(WEB, page)),
     },
   },
 });

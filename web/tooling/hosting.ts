@@ -1,4 +1,4 @@
-/** The files of the site that are not its pages: headers, licences and two plain scripts. */
+/** The files of the site that are not its pages: headers, licences and plain scripts. */
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
@@ -30,7 +30,7 @@ function licences(): string {
   ].join(`\n${"-".repeat(80)}\n\n`);
 }
 
-/** One self-contained classic script, whose address is the same in every deployment. */
+/** One self-contained classic script. */
 async function plainScript(entry: string, define: Record<string, string> = {}): Promise<string> {
   const lib = { entry: join(WEB, entry), formats: ["iife" as const], name: "pyvm" };
   const options = { configFile: false, logLevel: "warn", define } as const;
@@ -68,6 +68,27 @@ function deployment(bundle: Rolldown.OutputBundle): string {
     assets: hashed.filter((file) => !isOptional(file)).map((file) => file.fileName),
     optional: hashed.filter(isOptional).map((file) => file.fileName),
   });
+}
+
+/** Puts src/engine/head-start.ts before all else in the playground's page. */
+export function headStart(): Plugin {
+  return {
+    name: "pyvm:head-start",
+    generateBundle: {
+      order: "post",
+      async handler(_options, bundle) {
+        const worker = Object.keys(bundle).find((name) => name.includes("python.worker"));
+        const WORKER_URL = JSON.stringify(worker);
+        const source = await plainScript("src/engine/head-start.ts", { WORKER_URL });
+        const file = this.getFileName(
+          this.emitFile({ type: "asset", name: "head-start.js", source }),
+        );
+        const page = bundle["index.html"] as Rolldown.OutputAsset;
+        const script = `<script async fetchpriority="high" src="./${file}"></script>`;
+        page.source = String(page.source).replace("<script", `${script}\n    <script`);
+      },
+    },
+  };
 }
 
 export function hosting(): Plugin {

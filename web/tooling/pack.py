@@ -54,7 +54,7 @@ def write_zip(path: str, files: Mapping[str, bytes]) -> None:
             archive.writestr(zipfile.ZipInfo(name), data)
 
 
-def compile_library(stdlib: str, micropip: str, output: str) -> None:
+def compile_library(stdlib: str, micropip: str, customize: str, output: str) -> None:
     """All of the standard library and micropip, as bytecode."""
     files = {}
     for name, source in (read_zip(stdlib) | read_zip(micropip)).items():
@@ -62,6 +62,7 @@ def compile_library(stdlib: str, micropip: str, output: str) -> None:
             # Pyodide reads its own docstrings as it starts; nothing reads the others.
             optimize = 0 if name.startswith(("pyodide/", "_pyodide/")) else 2
             files[name + "c"] = compiled(source, name, optimize)
+    files["sitecustomize.pyc"] = compiled(Path(customize).read_bytes(), "sitecustomize.py")
     write_zip(output, files)
 
 
@@ -148,11 +149,16 @@ async def pack(project: str, stdlib: str, library: str, folder: str) -> str:
     wheel = build_wheel(root, sources, folder)
     # Doing as the worker does shows what starting takes.
     await importlib.import_module("micropip").install(f"emfs:{folder}/{wheel}")
+    importlib.import_module("pyvm.view.session").Session()
+    table = marshal.dumps(sys.modules["sitecustomize"].COMPILED)
+    loader = f"import marshal; COMPILED = marshal.loads({table!r})".encode()
     load_what_is_needed(sources, read_zip(stdlib))
     used = {
         origin.partition(".zip/")[2]
         for module in list(sys.modules.values())
         if isinstance(origin := getattr(module, "__file__", None), str)
     }
-    write_zip(f"{folder}/stdlib.zip", {n: d for n, d in read_zip(library).items() if n in used})
+    files = {name: data for name, data in read_zip(library).items() if name in used}
+    files["compiled_at_build.pyc"] = compiled(loader, "compiled_at_build.py")
+    write_zip(f"{folder}/stdlib.zip", files)
     return wheel

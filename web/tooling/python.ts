@@ -11,6 +11,7 @@ import { cached, PROJECT, WEB } from "./cache.ts";
 const PYODIDE = join(WEB, "node_modules/pyodide");
 const STDLIB = join(PYODIDE, "python_stdlib.zip");
 const PACK = join(WEB, "tooling/pack.py");
+const CUSTOMIZE = join(WEB, "tooling/sitecustomize.py");
 const MICROPIP = join(WEB, "tooling/micropip.txt");
 
 /** Pyodide with pack.py loaded, the project at /project and `folder` at /out. */
@@ -27,18 +28,27 @@ async function packer(folder: string, stdLibURL: string) {
 }
 
 /** What changes only with Pyodide: its scripts, and its whole library as bytecode. */
-export function runtime(): Promise<string> {
-  return cached("runtime", [STDLIB, PACK, MICROPIP, import.meta.filename], async (folder) => {
-    const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];
-    execFileSync(process.env.PYTHON ?? "python3", [...pip, "-r", MICROPIP, "--dest", folder]);
-    const [micropip] = readdirSync(folder);
-    const pyodide = await packer(folder, STDLIB);
-    pyodide.globals.get("compile_library")("/stdlib.zip", `/out/${micropip}`, "/out/library.zip");
-    // Not every host knows that .mjs is JavaScript.
-    for (const name of ["pyodide", "pyodide.asm"]) {
-      copyFileSync(join(PYODIDE, `${name}.mjs`), join(folder, `${name}.js`));
-    }
-  });
+function runtime(): Promise<string> {
+  return cached(
+    "runtime",
+    [STDLIB, PACK, CUSTOMIZE, MICROPIP, import.meta.filename],
+    async (folder) => {
+      const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];
+      execFileSync(process.env.PYTHON ?? "python3", [...pip, "-r", MICROPIP, "--dest", folder]);
+      const [micropip] = readdirSync(folder);
+      const pyodide = await packer(folder, STDLIB);
+      pyodide.globals.get("compile_library")(
+        "/stdlib.zip",
+        `/out/${micropip}`,
+        "/project/web/tooling/sitecustomize.py",
+        "/out/library.zip",
+      );
+      // Not every host knows that .mjs is JavaScript.
+      for (const name of ["pyodide", "pyodide.asm"]) {
+        copyFileSync(join(PYODIDE, `${name}.mjs`), join(folder, `${name}.js`));
+      }
+    },
+  );
 }
 
 function archives(library: string): Promise<string> {

@@ -13,7 +13,8 @@ export class Downloads {
       throw new Error(`${url.split("/").pop()} could not be downloaded: ${error.message}`);
     };
     this.total += size;
-    const response = fetch(url).then(accepted).catch(failed);
+    // Low, so that the page's own files come first.
+    const response = fetch(url, { priority: "low" }).then(accepted).catch(failed);
     this.counts.push(response.then((arrived) => this.count(arrived.clone()).catch(failed)));
     return response;
   }

@@ -8,14 +8,13 @@ import type { Loading, WorkerMessage } from "./messages";
 
 const PROGRESS_MS = 50;
 
-// The collector would only walk, again and again, modules that live for ever.
 const INSTALL = `
-import gc
-gc.disable()
 import micropip
 await micropip.install("emfs:/tmp/${files.wheelName}")
 `;
+// tooling/sitecustomize.py turned the collector off for the start.
 const START = `
+import gc
 from pyvm.view.session import Session
 session = Session()
 gc.freeze()

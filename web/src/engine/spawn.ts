@@ -1,6 +1,17 @@
 import workerUrl from "./python.worker.ts?worker&url";
 
 export function spawnWorker(): Worker {
+  const early = globalThis.headStart;
+  globalThis.headStart = null;
+  if (!early) return startWorker();
+  // By then the caller is listening.
+  queueMicrotask(() => {
+    for (const event of early.events) early.worker.dispatchEvent(event);
+  });
+  return early.worker;
+}
+
+function startWorker(): Worker {
   const url = new URL(workerUrl, location.href).href;
   // A sandboxed frame has no origin, so the only worker that it may start is a data: URL.
   const script =
