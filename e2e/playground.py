@@ -53,6 +53,7 @@ class Playground:
             self.button(name).click()
 
     def seek(self, step):
+        expect(self.page.get_by_role("button", name="Go to:")).not_to_contain_text("+")
         self.page.get_by_role("slider", name="Timeline").fill(str(step))
         self.wait(step=step)
 

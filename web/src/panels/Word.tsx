@@ -16,7 +16,7 @@ interface Props {
 /** A value that copies itself when clicked. */
 export function Word({ value, reading, tabIndex = -1 }: Props) {
   const text = read(value, reading ?? "hex");
-  const cut = text.length > 2 * TAIL ? text.length - TAIL : text.length;
+  const cut = text.length > 2 * TAIL ? text.length - TAIL : 0;
 
   function explain(event: Event) {
     const all = reading ? READINGS.map((one) => `${one}: ${read(value, one)}`) : [value];
@@ -36,9 +36,7 @@ export function Word({ value, reading, tabIndex = -1 }: Props) {
 
   return (
     <button type="button" class="word" tabIndex={tabIndex} onPointerEnter={explain} onClick={copy}>
-      <span class="word-head" style={cut < text.length ? "" : "max-width:100%"}>
-        {text.slice(0, cut)}
-      </span>
+      {cut > 0 && <span class="word-head">{text.slice(0, cut)}</span>}
       {text.slice(cut)}
     </button>
   );

@@ -6,6 +6,7 @@ import type { Survey } from "../engine/view";
 
 /** It keeps out of the way while the user is stepping. */
 const DEFERENCE_MS = 350;
+const GLANCE_MS = 120;
 const REDRAW_MS = 250;
 
 export class Surveyor {
@@ -38,12 +39,12 @@ export class Surveyor {
   wake(): void {
     const wait = this.notBefore - performance.now();
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.isBusy() || this.start(REDRAW_MS), wait);
+    this.timer = setTimeout(() => this.isBusy() || this.start(REDRAW_MS, this.isBusy), wait);
   }
 
-  /** Works for a moment, busy or not, and does not wait on a step that is slow to end. */
+  /** Looks briefly for the run's end, busy or not, and does not wait on a step that is slow. */
   glance(): Promise<unknown> {
-    this.start(0);
+    this.start(GLANCE_MS, (survey) => survey.complete);
     return Promise.race([this.working, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
   }
 
@@ -52,18 +53,18 @@ export class Surveyor {
     return this.working;
   }
 
-  private start(milliseconds: number): void {
+  private start(milliseconds: number, enough: (survey: Survey) => boolean): void {
     if (!this.wanted) return;
-    this.working ??= this.work(performance.now() + milliseconds).finally(() => {
+    this.working ??= this.work(performance.now() + milliseconds, enough).finally(() => {
       this.working = undefined;
     });
   }
 
-  private async work(deadline: number): Promise<void> {
+  private async work(deadline: number, enough: (survey: Survey) => boolean): Promise<void> {
     try {
       let survey: Survey;
       do survey = await this.engine.request("survey", {});
-      while (survey.more && !this.isBusy() && performance.now() < deadline);
+      while (survey.more && !enough(survey) && performance.now() < deadline);
       this.wanted = survey.more;
       this.survey.value = survey;
       this.onLearned();
