@@ -1,10 +1,13 @@
 """Drives the playground as a user does, through its accessible names."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+SURVEYED = re.compile(r"of [1-9][\d,]*$")
 
 DROP = """([name, bytes]) => {
   const dataTransfer = new DataTransfer();
@@ -53,7 +56,7 @@ class Playground:
             self.button(name).click()
 
     def seek(self, step):
-        expect(self.page.get_by_role("button", name="Go to:")).not_to_contain_text("+")
+        expect(self.page.get_by_role("button", name="Go to:")).to_contain_text(SURVEYED)
         self.page.get_by_role("slider", name="Timeline").fill(str(step))
         self.wait(step=step)
 

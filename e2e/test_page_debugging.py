@@ -193,6 +193,9 @@ def test_lines_have_breakpoints_gas_and_steps(ui):
     ui.page.keyboard.insert_text("JUMPDEST\n")
     ui.press("Run")
     ui.wait("paused", step=3)
+    ui.code.press("Control+End")
+    ui.code.press("F9")
+    expect(ui.page.locator(".cm-lineNumbers .cm-stop")).to_have_text(["4", "6"])
 
 
 def test_goes_to_a_step_or_a_pc(ui):

@@ -7,6 +7,7 @@ export function DropZone() {
   useEffect(() => {
     function onDrag(event: DragEvent) {
       if (!event.dataTransfer?.types.includes("Files")) return;
+      if ((event.target as Element).closest?.("[data-takes-files]")) return setOver(false);
       event.preventDefault();
       event.stopPropagation();
       setOver(event.type === "dragover" || (event.type === "dragleave" && !!event.relatedTarget));

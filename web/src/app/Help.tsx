@@ -37,7 +37,10 @@ export function Help({ onClose }: DialogProps) {
           While you type, <kbd>Ctrl</kbd> or <kbd>⌘</kbd> <kbd>Enter</kbd> runs, and <kbd>Esc</kbd>{" "}
           leaves the editor. In a panel, <kbd>↑</kbd> and <kbd>↓</kbd> go through its buttons.
         </li>
-        <li>Click an offset in the listing, or a line number, to set a breakpoint.</li>
+        <li>
+          Click an offset in the listing, or a line number, to set a breakpoint. In the editor,{" "}
+          <kbd>F9</kbd> sets one at the cursor.
+        </li>
         <li>
           Click a word to copy it. <Icon name="origin" /> beside a word, a slot or a picked byte of
           memory goes to the step that produced it.

@@ -123,6 +123,7 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
     // Mod-Enter is left for the page, where it runs the code.
     keymap.of([
       { key: "Escape", run: leave },
+      { key: "F9", run: (view) => click(view, view.state.selection.main) },
       ...defaultKeymap.filter((binding) => binding.key !== "Mod-Enter"),
       ...historyKeymap,
     ]),

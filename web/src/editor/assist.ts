@@ -1,6 +1,12 @@
 /** Completion and help for mnemonics, from the VM's reference for the fork in use. */
 
-import { autocompletion, type CompletionContext, completionKeymap } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  type CompletionContext,
+  closeCompletion,
+  completionKeymap,
+  completionStatus,
+} from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
 import { type EditorState, Prec } from "@codemirror/state";
 import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
@@ -50,10 +56,15 @@ async function help({ state }: EditorView, position: number) {
   return entry ? { pos: word.from, end: word.to, create: () => ({ dom: card(entry) }) } : null;
 }
 
+/** With no list on show, Escape is for leaving the editor. */
+const closeIfShown = (view: EditorView) =>
+  completionStatus(view.state) === "active" && closeCompletion(view);
+
 /** Tab takes a completion. Enter always starts a new line, since PUSH is a word as well as PUSH0. */
-const keys = completionKeymap.map((binding) =>
-  binding.key === "Enter" ? { ...binding, key: "Tab" } : binding,
-);
+const keys = completionKeymap.map((binding) => {
+  if (binding.key === "Escape") return { ...binding, run: closeIfShown };
+  return binding.key === "Enter" ? { ...binding, key: "Tab" } : binding;
+});
 
 export const assist = [
   autocompletion({ override: [complete], icons: false, defaultKeymap: false }),

@@ -71,7 +71,10 @@ export function setSource(source: string, breakpoints: Breakpoint[] = [], whole 
       program: { ...old.program, source, code: undefined, contract },
       moment: { ...old.moment, breakpoints },
     };
-    const deployedOldText = bytecode && creation && old.calls?.[0]?.data?.startsWith(creation);
+    // A deployment that has a form takes the new bytes by itself.
+    const first = old.calls?.[0];
+    const deployedOldText =
+      bytecode && creation && !first?.form && first?.data?.startsWith(creation);
     if (deployedOldText) return withoutCalls(next);
     return whole ? withoutExample(next) : next;
   });

@@ -139,14 +139,16 @@ export class Run {
 
   private begin(scenario: Scenario): void {
     const { step, breakpoints } = scenario.moment;
+    const starting = !this.scenario.peek();
     batch(() => {
       this.scenario.value = scenario;
       this.breakpoints.value = breakpoints;
       this.arriving.value = true;
     });
     this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
-    // A short run is surveyed at once, so that its timeline is whole from the start.
-    this.enqueue(() => this.surveyor.glance()).then(() => {
+    // A short run is surveyed at once, so that its timeline is whole from the start. When the page
+    // is starting, the first step matters more.
+    this.enqueue(async () => starting || this.surveyor.glance()).then(() => {
       if (this.scenario.peek() === scenario) this.arriving.value = false;
     });
   }
