@@ -15,6 +15,7 @@ from eth_utils import function_signature_to_4byte_selector
 from playwright.sync_api import expect
 
 from e2e.contracts import Contracts, Requests
+from e2e.playground import DROP
 from pyvm.scenario import scenario_from
 from tests.solidity import run_solc
 
@@ -176,8 +177,8 @@ def test_an_added_output_keeps_its_own_sources_beside_those_of_a_pasted_one(ui):
     ui.field("Artifact").fill("{ broken")
     ui.press("Add")
     expect(ui.dialog.get_by_role("alert")).to_be_visible()
-    ui.field("Artifact").fill(outputs["Two"])
-    ui.press("Add")
+    onto_dialog = DROP.replace(".cm-content", "dialog textarea")
+    ui.page.evaluate(onto_dialog, ["Two.json", list(outputs["Two"].encode())])
     ui.press("Deploy Two")
     ui.press("Add a call")
     ui.expect_sequence("program.ask() → 111", "new Two()", "Two.ask() → 222")
