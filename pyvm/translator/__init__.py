@@ -20,12 +20,13 @@ if TYPE_CHECKING:
 
 Engine = Literal["auto", "step", "translate"]
 
-# How often a pc is reached before it is translated. About here, translating pays for itself.
+# How often a pc is reached before it is translated. A block pays for itself after 40 to 60 runs,
+# and code that has run this often mostly goes on to do so.
 HOT: dict[Engine, float] = {"auto": 24, "step": inf, "translate": 0}
 MOST_STEPS = 400  # in one block, over all of its paths
 _LEAVES_BEFORE_RETRANSLATING = 16
 _WORTH_A_COPY = 40  # steps: a block this short is copied into the ones that lead to it
-_CACHED_BYTES = 2 * limits.CODE_BYTES
+_CACHED_BYTES = 4 * limits.CODE_BYTES
 
 
 class Leave(Exception):
