@@ -67,7 +67,7 @@ def test_sub_path_new_deployment_and_offline(new_context, watch, tmp_path):
         expect_at(page, 1)
         kept = page.evaluate(KEPT)
         assert [name for name in kept if name.endswith(".wasm")]
-        assert not [name for name in kept if re.search("solc|soljson", name)]
+        assert not [name for name in kept if re.search("solc|soljson|/abi-", name)]
         page.wait_for_function("() => navigator.serviceWorker.controller")
 
         redeploy(site)

@@ -40,18 +40,21 @@ async function plainScript(entry: string, define: Record<string, string> = {}): 
   return built.output[0].code;
 }
 
-/** The compiler and the ABI library, which only those who use them should download. */
-function isOptional(file: Rolldown.OutputAsset | Rolldown.OutputChunk): boolean {
-  const modules = file.type === "chunk" ? file.moduleIds : [];
-  return (
-    /solc|soljson/.test(file.fileName) ||
-    modules.some((id) => /node_modules\/(ox|abitype|solc)\//.test(id))
-  );
+/** The compiler, the ABI library and what needs them: only their users should download these. */
+function isOptional(name: string, bundle: Rolldown.OutputBundle): boolean {
+  const file = bundle[name];
+  if (/solc|soljson/.test(name)) return true;
+  if (file?.type !== "chunk") return false;
+  const modules = [name, ...file.imports].flatMap((other) => {
+    const chunk = bundle[other];
+    return chunk?.type === "chunk" ? chunk.moduleIds : [];
+  });
+  return modules.some((id) => /node_modules\/(ox|abitype)\//.test(id));
 }
 
 function deployment(bundle: Rolldown.OutputBundle): string {
   const files = Object.values(bundle).sort((a, b) => a.fileName.localeCompare(b.fileName));
-  const hashed = files.filter((file) => file.fileName.startsWith("assets/"));
+  const hashed = files.map((file) => file.fileName).filter((name) => name.startsWith("assets/"));
   const version = createHash("sha256").update(read(PROJECT, "netlify.toml"));
   const pages: Record<string, string> = {};
   for (const name of readdirSync(join(WEB, "public"))) {
@@ -65,8 +68,8 @@ function deployment(bundle: Rolldown.OutputBundle): string {
   return JSON.stringify({
     version: version.digest("hex").slice(0, 16),
     pages,
-    assets: hashed.filter((file) => !isOptional(file)).map((file) => file.fileName),
-    optional: hashed.filter(isOptional).map((file) => file.fileName),
+    assets: hashed.filter((name) => !isOptional(name, bundle)),
+    optional: hashed.filter((name) => isOptional(name, bundle)),
   });
 }
 
