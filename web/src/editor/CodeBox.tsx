@@ -83,7 +83,7 @@ export function CodeBox(props: Props) {
     },
     [text],
   );
-  useEditor((view) => speak(view, language, latest), [language]);
+  useEditor((view) => speak(view, language), [language]);
   useEditor((view) => followRun(view, file, current), [file, current, text]);
   useEditor(
     (view) => {
@@ -130,14 +130,12 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
   ];
 }
 
-function speak(view: EditorView, language: Language, latest: { current: Props }): void {
-  view.dispatch({ effects: [syntax.reconfigure(SYNTAX[language]), assistance.reconfigure([])] });
+function speak(view: EditorView, language: Language): void {
+  view.dispatch({ effects: syntax.reconfigure(SYNTAX[language]) });
   if (language !== "evm") return;
+  // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
   import("./assist").then(
-    ({ assist }) => {
-      if (latest.current.language === "evm")
-        view.dispatch({ effects: assistance.reconfigure(assist) });
-    },
+    ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist) }),
     // The editor works without completion.
     () => {},
   );

@@ -13,10 +13,12 @@ import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { ReferenceEntry } from "../engine/protocol";
 import { numberOf, signatureOf } from "../learn/entries";
 import { fork, reference } from "../store/queries";
+import { language } from "../store/store";
 
 const HEX = /^[\da-f]+$/i;
 
 async function opcodes(): Promise<ReferenceEntry[]> {
+  if (language.peek() !== "evm") return [];
   const entries = await reference(fork.peek()).catch(() => []);
   return entries.filter((entry) => entry.kind === "opcode");
 }
