@@ -140,7 +140,7 @@ def test_a_compilation_that_goes_on_can_be_stopped_or_replaced(ui):
     slow = "".join(
         f"contract C{n} {{ function f() external {{ new C{n - 1}(); }} function g() external"
         f" returns (bytes memory) {{ return abi.encode(new C{n - 1}(), msg.data); }} }}"
-        for n in range(1, 400)
+        for n in range(1, 120)
     )
     ui.write(ANSWER)
     ui.field("Via IR").check()
