@@ -12,6 +12,7 @@ import { BYTECODE_FILE } from "../store/run";
 import { run, toggleBreakpoint, unread } from "../store/store";
 import { hanging } from "./hanging";
 import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLines } from "./marks";
+import { keepingSelection } from "./selection";
 import { colours, SYNTAX } from "./syntax";
 
 export { BYTECODE_FILE };
@@ -61,6 +62,7 @@ export function CodeBox(props: Props) {
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [basics(props, onLine), onUpdate],
+      dispatchTransactions: keepingSelection,
     });
     editor.current = view;
     return () => view.destroy();
