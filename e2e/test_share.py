@@ -49,8 +49,14 @@ def follow(page, fragment):
     page.evaluate("(hash) => { location.hash = hash }", fragment)
 
 
+def paste_over(page, text):
+    """By keys: the editor forgets a selection made by `fill` if it redraws meanwhile."""
+    editor(page).press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
 def write(page, source):
-    editor(page).fill(source)
+    paste_over(page, source)
     expect(page).to_have_url(re.compile(f"code=(0x)?{source}&"))
 
 
@@ -126,7 +132,7 @@ def test_a_link_never_costs_the_user_their_draft(app, site_url):
     press(app, "Your draft")
     expect_source(app, "60aa")
 
-    editor(app).fill(f"{site_url}#code=60dd")
+    paste_over(app, f"{site_url}#code=60dd")
     expect_source(app, "60dd")
     press(app, "Your draft")
     expect_source(app, "60aa")
@@ -145,7 +151,7 @@ def test_reload_brings_back_the_last_step_and_the_last_keys(page, site_url):
     expect_at(page, 1)
     page.reload()
     expect_at(page, 1)
-    editor(page).fill("60zz")
+    paste_over(page, "60zz")
     page.reload()
     expect_source(page, "60zz")
     page.goto("about:blank")
@@ -164,6 +170,20 @@ def test_stored_drafts_of_version_1_open_and_others_are_left_alone(page, site_ur
     page.goto(site_url)
     expect_source(page, "602a")
     assert page.evaluate("({ ...localStorage })") == stored
+
+
+def test_a_link_pasted_before_python_has_loaded_spares_the_draft(page, site_url):
+    held = []
+    page.context.route("**/*.wasm", lambda route: held.append(route))
+    with page.context.expect_event("request", lambda request: request.url.endswith(".wasm")):
+        page.goto(site_url)
+    paste_over(page, "60aa")
+    paste_over(page, f"{site_url}#code=60dd")
+    page.wait_for_function("() => JSON.stringify({ ...localStorage }).includes('60dd')")
+    held[0].continue_()
+    expect_source(page, "60dd")
+    press(page, "Your draft")
+    expect_source(page, "60aa")
 
 
 @pytest.mark.parametrize(

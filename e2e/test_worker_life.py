@@ -8,6 +8,14 @@ from playwright.sync_api import expect
 from e2e.blog import ADDITION, expect_at, expect_stack, press
 from pyvm.cli.site import built_site
 
+HANG_AT_A_MOVE = """() => {
+  const answer = self.onmessage;
+  self.onmessage = (event) => {
+    while (JSON.parse(event.data).op === "move");
+    answer(event);
+  };
+}"""
+
 
 def gzipped(paths):
     return sum(len(gzip.compress((built_site() / path).read_bytes(), 6)) for path in paths)
@@ -38,7 +46,7 @@ def test_a_worker_that_never_answers_is_replaced_at_the_same_step(page, site_url
     page.clock.install()
     page.goto(f"{site_url}#code={ADDITION}&step=1")
     expect_at(page, 1)
-    page.workers[0].evaluate("() => { self.onmessage = () => { for (;;); } }")
+    page.workers[0].evaluate(HANG_AT_A_MOVE)
     press(page, "Step")
     page.clock.fast_forward(31_000)
     expect(page.get_by_text("more than 30 seconds")).to_be_visible()

@@ -48,8 +48,8 @@ export const displaced = signal<SavedDraft | undefined>(undefined);
 let stamp: Stamp | undefined;
 /** The draft that was last opened or saved: any other is the user's edit. */
 let settled: Draft | undefined;
-/** The last draft that Python read, other than a link that was pasted over it. */
-let lastRead: Draft | undefined;
+/** The work as it was before a link or a scenario file was pasted over it. */
+let beforePaste: Draft | undefined;
 /** The fragment for step 0 of the run on show. Null leaves the address as it is. */
 let fragment: string | null = null;
 /** Counts what has been opened, so that a slow link cannot overtake a later one. */
@@ -96,7 +96,7 @@ function beginVisit(own: Stamp | undefined): void {
   visit++;
   resolving = false;
   fragment = null;
-  settled = lastRead = undefined;
+  settled = beforePaste = undefined;
   const left = stamp ?? displaced.peek();
   const drafts = own ? [] : savedDrafts();
   displaced.value = drafts.find(({ id }) => id === left?.id) ?? drafts[0];
@@ -141,7 +141,7 @@ async function openLink(): Promise<void> {
 
 /** An example, a file or a pasted link is about to be opened: Back will return to this. */
 function leaveEntry(): void {
-  write(unread.peek() && lastRead ? lastRead : draft.peek());
+  write(beforePaste ?? draft.peek());
   history.pushState(null, "");
   beginVisit(undefined);
 }
@@ -156,7 +156,7 @@ function follow(): void {
   const isSeeking = run.running.value && !run.playing.value;
   if (resolving) return;
   settled ??= typed;
-  if (isRead) lastRead = typed;
+  if (isRead || !beforePaste || !mayOpenSomething(typed)) beforePaste = atMoment(typed);
   // A link keeps its step for as long as it takes to get there.
   if (isRead && isSeeking) {
     save(typed);
@@ -177,6 +177,12 @@ function follow(): void {
   } else writeAtRest();
 }
 
+/** Only Python can say for sure, and it may not have loaded yet. */
+function mayOpenSomething({ program }: Draft): boolean {
+  const start = program?.source?.slice(0, 2000) ?? "";
+  return isLink(start) || start.trimStart().startsWith("{");
+}
+
 function writeAtRest(): void {
   clearTimeout(timer);
   timer = setTimeout(() => write(draft.peek()), REST_MS);
@@ -184,7 +190,7 @@ function writeAtRest(): void {
 
 /** The draft at the step on show. */
 function atMoment(typed: Draft): Draft {
-  if (unread.peek() && typed !== lastRead) return typed;
+  if (unread.peek()) return typed;
   const step = problems.peek().length > 0 ? 0 : (run.view.peek()?.position ?? 0);
   return { ...typed, moment: { ...typed.moment, step, breakpoints: run.breakpoints.peek() } };
 }
