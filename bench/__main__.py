@@ -23,8 +23,9 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
         print(table(list(py_evm), "py-evm"), table(list(pyrevm), "pyrevm"), "", sep="\n\n")
     with served_site() as url, chromium() as launched:
         if "browser" in parts:
-            rows = browser.measure(launched, url, all_workloads(), rounds)
-            print(table(rows, "ethereumjs"), end="\n\n")
+            cold, warm = browser.measure(launched, url, all_workloads(), rounds)
+            print(table(warm, "ethereumjs"), end="\n\n")
+            print("In a new worker and a new page:", table(cold, "ethereumjs"), "", sep="\n\n")
         if "interaction" in parts:
             for line in interaction.measure(launched, url):
                 print(line, flush=True)

@@ -80,7 +80,7 @@ class Checkpoints:
         self._spare_budget = budget // 4
         self._series_budget = budget - self._spare_budget
         self._spacing = spacing
-        self.next_due = spacing
+        self.next_due = spacing // 8
 
     @property
     def size(self) -> int:
@@ -98,7 +98,9 @@ class Checkpoints:
         # A heavy machine is copied less often, so that copying stays a small part of the time.
         weight = sum(len(frame.memory) + 1_000 for frame in machine.frames)
         weight += 200 * len(machine.state.journal)
-        self.next_due = machine.position + max(self._spacing, weight * self._spacing >> 20)
+        # A short run is copied more often, so that a replay stays a small part of it.
+        spacing = min(self._spacing, self._spacing // 8 + machine.position // 16)
+        self.next_due = machine.position + max(spacing, weight * self._spacing >> 20)
         if weight > 8 * self._series_budget:
             return
         checkpoint = Checkpoint(machine, self._series[-1])

@@ -64,6 +64,10 @@ class Path:
         # How far past each base there is known to be room, and the action that made it.
         self._room: dict[tuple[str, Value | None], int] = parent._room.copy() if parent else {}
         self._last_room: tuple[tuple[str, Value | None], int] | None = None
+        # The words that memory is known to hold, by base and distance.
+        self._contents: dict[tuple[Value | None, int], Value] = dict(
+            parent._contents if parent else {}
+        )
         self._narrowed: list[tuple[Value, int, int]] = []
 
     def point(self) -> Point:
@@ -90,6 +94,26 @@ class Path:
             self._last_room = (key, len(self.actions))
             self.actions.append(Line(text, holes, self.point()))
         self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+
+    def word_at(self, offset: Value) -> Value | None:
+        return self._contents.get(_base_and_distance(offset))
+
+    def has_read(self, offset: Value, word: Value) -> None:
+        self._contents[_base_and_distance(offset)] = word
+
+    def has_written(self, offset: Value, word: Value | None) -> None:
+        """`word` is None unless it is exactly the 32 bytes there."""
+        if word is None:
+            self._contents.clear()
+            return
+        base, distance = _base_and_distance(offset)
+        # Two bases could be the same place.
+        self._contents = {
+            place: known
+            for place, known in self._contents.items()
+            if place[0] is base and not -32 < place[1] - distance < 32
+        }
+        self._contents[base, distance] = word
 
     def assume(self, test: Value, holds: bool) -> None:
         """From here on, the path knows which way a test went."""

@@ -155,8 +155,9 @@ class Trace:
         words = path.words
         start = len(words) - len(opcode.inputs)
         computation = (opcode, *words[start:])
-        if computation in path.computed:
-            words[start:] = [path.computed[computation]]
+        known = path.word_at(words[-1]) if opcode.reads else path.computed.get(computation)
+        if known:
+            words[start:] = [known]
             return
         scope = dict(zip(opcode.inputs, reversed(words), strict=False))
         for name, build in body.locals:
@@ -179,11 +180,17 @@ class Trace:
                 result = self._new_variable(max(deep.low, 0), min(deep.high, MASK))
                 path.act(Line(f"{result.name} = {{0}}", (deep,), None))
             path.computed[computation] = result
+        if opcode.writes:
+            path.has_written(words[-1], words[-2] if opcode.writes[1] == 32 else None)
+        elif opcode.reads and result:
+            path.has_read(words[-1], result)
         words[start:] = [result] if result else []
 
     def _call(self, path: Path, opcode: Opcode) -> None:
         count, before = len(opcode.inputs), path.point()
         inputs = tuple(path.words[: -count - 1 : -1])
+        if opcode.writes:
+            path.has_written(inputs[0], None)
         holes = "".join(f", {{{index}}}" for index in range(count))
         text = f"{bind(opcode.name, opcode.body)}(frame{holes})"
         del path.words[len(path.words) - count :]
