@@ -34,14 +34,11 @@ def measure(
                 first[name].append(Run(*ours.evaluate(RUN_TO_END, workload)))
                 repeat[name].append(Run(*ours.evaluate(RUN_TO_END, workload)))
                 peer[name].append(Run(*theirs.evaluate("runOnEthereumjs", workload)))
-    cold, warm = (
-        [
-            compare(name, first[name][part], repeat[name][part], peer[name][part])
-            for name in workloads
-        ]
-        for part in (slice(1), slice(1, None))
-    )
-    return cold, warm
+
+    def rows(part: slice) -> list[Row]:
+        return [compare(n, first[n][part], repeat[n][part], peer[n][part]) for n in workloads]
+
+    return rows(slice(1)), rows(slice(1, None))
 
 
 def unseen(workload: Draft, number: int) -> Draft:

@@ -99,6 +99,8 @@ class Stepper:
             left -= count
             pc = last_pc
             if last is None:
+                if known is self._stretches and self.arrivals.get(pc, -1) >= hot:
+                    break  # long code with no jump in it has blocks too
                 continue
             kind, operand, inputs = last
             if kind == JUMP or kind == JUMPI:

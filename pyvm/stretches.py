@@ -12,7 +12,7 @@ from pyvm.opcodes.record import DUP, JUMPDEST, PC, POP, PURE, PUSH, SWAP
 # The kind, the body or the word to push, and the number of inputs.
 Decoded = tuple[int, Any, int]
 
-_BOUNDARY = 128
+BOUNDARY = 128
 
 
 class Stretch(NamedTuple):
@@ -25,14 +25,14 @@ class Stretch(NamedTuple):
     last_pc: int  # without `last`, the pc after the stretch
 
 
-def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = _BOUNDARY) -> Stretch:
+def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDARY) -> Stretch:
     """It ends before a breakpoint, the end of the code or a byte that is no opcode."""
     raw, table = code.raw, _table(code.fork)
     plain: list[Decoded] = []
     last = None
     price = height = lowest = highest = 0
     # Ending on fixed boundaries, a stretch that starts at an odd place soon joins the others.
-    end = min(len(raw), (pc | _BOUNDARY - 1) + 1)
+    end = min(len(raw), (pc | BOUNDARY - 1) + 1)
     for _ in range(longest):
         if pc >= end or pc in stops or (entry := table[raw[pc]]) is None:
             break

@@ -42,6 +42,7 @@ class Runner:
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
         self._seams: set[int] = set()  # where longer blocks start, and so later ones end
+        self._retranslated: set[int] = set()
         # Blocks overlap. This keeps their sum in proportion to the code.
         self._allowance = 20_000 + 16 * len(code.raw)
 
@@ -87,7 +88,7 @@ class Runner:
         from pyvm.translator.blocks import Block
         from pyvm.translator.tracer import Trace
 
-        trace = Trace(self._stepper, pc, self._seams)
+        trace = Trace(self._stepper, pc, self._seams, bold=pc not in self._retranslated)
         self._allowance -= trace.size
         if trace.steps == 0:
             return False
@@ -108,6 +109,7 @@ class Runner:
         block.leaves += 1
         if block.leaves == _LEAVES_BEFORE_RETRANSLATING and self._allowance > 0:
             del self._blocks[pc], self._functions[pc]  # by now the stepper has seen the other way
+            self._retranslated.add(pc)
         return block.recover(frame, error)
 
 

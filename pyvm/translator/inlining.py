@@ -48,6 +48,7 @@ class Inlined(NamedTuple):
     locals: list[tuple[str, Builder]]
     room: Template | None  # the `if` with which a memory opcode starts
     result: Builder | Template
+    divisor: str | None = None  # the input in `… if divisor else 0`
 
 
 class _NotArithmetic(Exception):
@@ -82,7 +83,7 @@ def inlined(opcode: Opcode) -> Inlined | None:
     except _NotArithmetic:
         return None
     try:
-        return Inlined(definitions, room, reader.arithmetic(final))
+        return Inlined(definitions, room, reader.arithmetic(final), reader.divisor)
     except _NotArithmetic:
         return Inlined(definitions, room, reader.template(final))
 
@@ -110,6 +111,7 @@ class _Reader(ast.NodeTransformer):
         self._locals = set(function.__code__.co_varnames) - {"frame"}
         self._globals = vars(builtins) | function.__globals__
         self._holes: list[Builder] = []
+        self.divisor: str | None = None
 
     def arithmetic(self, node: ast.AST) -> Builder:
         match node:
@@ -129,6 +131,9 @@ class _Reader(ast.NodeTransformer):
                 negated = self.arithmetic(operand)
                 return lambda scope: subtract(ZERO, negated(scope))
             case ast.IfExp(test, body, orelse):
+                match test, orelse:
+                    case ast.Name(id=name), ast.Constant(value=0):
+                        self.divisor = name
                 return _either(*map(self.arithmetic, (test, body, orelse)))
             case ast.Call(ast.Name(id=helper), [ast.Name(id=name)]) if isinstance(
                 self._globals.get(helper), FunctionType

@@ -60,6 +60,7 @@ class Path:
         self.seen: set[object] = parent.seen.copy() if parent else set()
         self.computed: dict[object, Value] = parent.computed.copy() if parent else {}
         self.nesting: int = parent.nesting + 1 if parent else 0
+        self.crossed_boundary = False  # where the stepper can hand over, so a good place to cut
         self.actions: list[Action] = []
         # How far past each base there is known to be room, and the action that made it.
         self._room: dict[tuple[str, Value | None], int] = parent._room.copy() if parent else {}
@@ -114,6 +115,11 @@ class Path:
             if place[0] is base and not -32 < place[1] - distance < 32
         }
         self._contents[base, distance] = word
+
+    def require_nonzero(self, value: Value) -> None:
+        if value.low == 0 < value.high:
+            self.act(Line("if not {0}: raise Leave", (value,), self.point()))
+            self._narrow(value, 1, value.high)
 
     def assume(self, test: Value, holds: bool) -> None:
         """From here on, the path knows which way a test went."""

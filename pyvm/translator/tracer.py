@@ -7,6 +7,7 @@ followed. At a JUMPI, the walk takes the way that the stepper has seen more ofte
 from pyvm.opcodes import Opcode
 from pyvm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, JUMPI, PC, POP, PUSH, SENDS, SWAP
 from pyvm.stepper import Stepper
+from pyvm.stretches import BOUNDARY
 from pyvm.translator import MOST_STEPS
 from pyvm.translator.inlining import Inlined, Template, bind, inlined
 from pyvm.translator.paths import Action, Branch, Call, Exit, Line, Path, Point, Repeat
@@ -19,7 +20,8 @@ _MOST_NESTED_OPERATORS = 24
 
 
 class Trace:
-    def __init__(self, stepper: Stepper, entry: int, seams: set[int]) -> None:
+    def __init__(self, stepper: Stepper, entry: int, seams: set[int], bold: bool) -> None:
+        """A `bold` trace leaves a zero divisor to the stepper."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -31,6 +33,7 @@ class Trace:
         self._stepper = stepper
         self._code = stepper.code
         self._ends = seams | stepper.stops if stepper.stops else seams
+        self._bold = bold
         self._room = MOST_STEPS
         self._variables = 0
         path = Path(entry)
@@ -70,6 +73,7 @@ class Trace:
             path.steps += 1
             path.gas += opcode.price(code.fork)
             path.pc = pc + 1 + opcode.immediate
+            path.crossed_boundary = pc // BOUNDARY != path.pc // BOUNDARY
 
     def _next_opcode(self, path: Path) -> Opcode | None:
         """None once the path has been brought to an end."""
@@ -81,7 +85,7 @@ class Trace:
             return None
         if opcode is None or opcode.kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
             pass
-        elif self._room <= 0:
+        elif self._room <= 0 or (self._room < BOUNDARY and path.crossed_boundary):
             self.cuts.append(pc)
         elif opcode.kind != JUMPDEST or not self._has_been_here(path):
             return opcode
@@ -160,6 +164,8 @@ class Trace:
             words[start:] = [known]
             return
         scope = dict(zip(opcode.inputs, reversed(words), strict=False))
+        if body.divisor and self._bold:
+            path.require_nonzero(scope[body.divisor])
         for name, build in body.locals:
             scope[name] = build(scope)
         if body.room:
