@@ -23,7 +23,7 @@ Engine = Literal["auto", "step", "translate"]
 # How often a pc is reached before it is translated. A block pays for itself after 40 to 60 runs,
 # and code that has run this often mostly goes on to do so.
 HOT: dict[Engine, float] = {"auto": 24, "step": inf, "translate": 0}
-MOST_STEPS = 400  # in one block, over all of its paths
+MOST_STEPS = 512  # in one block, over all of its paths
 _LEAVES_BEFORE_RETRANSLATING = 16
 _WORTH_A_COPY = 40  # steps: a block this short is copied into the ones that lead to it
 _CACHED_BYTES = 4 * limits.CODE_BYTES
@@ -42,6 +42,7 @@ class Runner:
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
         self._seams: set[int] = set()  # where longer blocks start, and so later ones end
+        self._loops: dict[int, int] = {}  # the start of a loop, by an early way out of it
         self._retranslated: set[int] = set()
         # Blocks overlap. This keeps their sum in proportion to the code.
         self._allowance = 20_000 + 16 * len(code.raw)
@@ -88,7 +89,8 @@ class Runner:
         from pyvm.translator.blocks import Block
         from pyvm.translator.tracer import Trace
 
-        trace = Trace(self._stepper, pc, self._seams, bold=pc not in self._retranslated)
+        bold = pc not in self._retranslated
+        trace = Trace(self._stepper, pc, self._seams, self._loops.get(pc), bold)
         self._allowance -= trace.size
         if trace.steps == 0:
             return False
@@ -99,6 +101,9 @@ class Runner:
                 arrivals[landing] = 0
         if trace.repeats or trace.size > _WORTH_A_COPY:
             self._seams.add(pc)
+        for side in trace.side_exits if trace.repeats else ():
+            if side.steps <= _WORTH_A_COPY:
+                self._loops[side.pc] = pc
         for cut in trace.cuts:
             arrivals[cut] = arrivals[pc]
         return True

@@ -61,6 +61,7 @@ class Path:
         self.computed: dict[object, Value] = parent.computed.copy() if parent else {}
         self.nesting: int = parent.nesting + 1 if parent else 0
         self.crossed_boundary = False  # where the stepper can hand over, so a good place to cut
+        self.rejoined: bool = parent.rejoined if parent else False  # the loop that it branches off
         self.actions: list[Action] = []
         # How far past each base there is known to be room, and the action that made it.
         self._room: dict[tuple[str, Value | None], int] = parent._room.copy() if parent else {}

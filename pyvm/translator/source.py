@@ -14,6 +14,21 @@ from pyvm.translator.values import Value, constant
 
 Row = tuple[str, tuple[Value, ...]]  # a line's text, and the values that fill its holes
 
+# How tightly each operator binds in Python, and how tightly its operands have to. Brackets that
+# can be left out are, as they are slow to compile.
+_TIGHTNESS = {
+    "if": (0, 1, 1, 0),
+    "not": (1, 1),
+    **dict.fromkeys(["<", "=="], (2, 3, 3)),
+    "|": (3, 3, 4),
+    "^": (4, 4, 5),
+    "&": (5, 5, 6),
+    **dict.fromkeys(["<<", ">>"], (6, 6, 7)),
+    **dict.fromkeys(["+", "-"], (7, 7, 8)),
+    **dict.fromkeys(["*", "//", "%"], (8, 8, 9)),
+}
+_ATOM = 9
+
 
 class Source:
     def __init__(self, trace: Trace) -> None:
@@ -145,12 +160,16 @@ class Source:
             self.points[len(self.lines)] = (point, failed)
 
     def _emit(self, indent: str, text: str, holes: tuple[Value, ...]) -> None:
-        filled = text.format(*[hole.name or self._spell(hole, indent) for hole in holes])
+        filled = text.format(*[hole.name or self._spell(hole, indent, _ATOM) for hole in holes])
         self.lines.append(indent + filled)
 
-    def _spell(self, value: Value, indent: str) -> str:
+    def _spell(self, value: Value, indent: str, tightness: int) -> str:
         """A value that is used once stands where it is used. A shared one gets a variable."""
-        parts = [arg.name or self._spell(arg, indent) for arg in value.args]
+        own, *wanted = _TIGHTNESS[value.op]
+        parts = [
+            arg.name or self._spell(arg, indent, needs)
+            for arg, needs in zip(value.args, wanted, strict=True)
+        ]
         if value.op == "if":
             text = f"{parts[1]} if {parts[0]} else {parts[2]}"
         elif value.op == "not":
@@ -158,7 +177,7 @@ class Source:
         else:
             text = f"{parts[0]} {value.op} {parts[1]}"
         if value.uses == 1:
-            return f"({text})"
+            return text if own >= tightness else f"({text})"
         self._names += 1
         value.name = f"t{self._names}"
         self._named.append(value)

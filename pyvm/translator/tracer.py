@@ -20,8 +20,11 @@ _MOST_NESTED_OPERATORS = 24
 
 
 class Trace:
-    def __init__(self, stepper: Stepper, entry: int, seams: set[int], bold: bool) -> None:
-        """A `bold` trace leaves a zero divisor to the stepper."""
+    def __init__(
+        self, stepper: Stepper, entry: int, seams: set[int], loop: int | None, bold: bool
+    ) -> None:
+        """It ends at any of the `seams`, but goes on through the head of `loop`, which has an
+        early exit to `entry`. A `bold` trace leaves a zero divisor to the stepper."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -30,9 +33,11 @@ class Trace:
         self.repeats: list[Point] = []
         self.landings: list[int] = []  # where its jumps lead
         self.cuts: list[int] = []  # where it ends only because it is full
+        self.side_exits: list[Point] = []
         self._stepper = stepper
         self._code = stepper.code
         self._ends = seams | stepper.stops if stepper.stops else seams
+        self._loop = loop
         self._bold = bold
         self._room = MOST_STEPS
         self._variables = 0
@@ -83,9 +88,12 @@ class Trace:
             self.repeats.append(path.point())
             self._close(path, Repeat(self.repeats[-1]))
             return None
+        if pc == self._loop and not path.rejoined and pc not in self._stepper.stops:
+            path.rejoined = True
+            return opcode
         if opcode is None or opcode.kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
             pass
-        elif self._room <= 0 or (self._room < BOUNDARY and path.crossed_boundary):
+        elif self._room <= 0 or (path.crossed_boundary and path.steps > MOST_STEPS - BOUNDARY):
             self.cuts.append(pc)
         elif opcode.kind != JUMPDEST or not self._has_been_here(path):
             return opcode
@@ -115,6 +123,8 @@ class Trace:
             return bool(test.low)
         jumps, falls = (self._stepper.branches.get(key, 0) for key in (~path.pc, path.pc))
         taken, rare = jumps > falls, min(jumps, falls)
+        if path.rejoined and self.entry in (path.words[-1].low, path.pc + 1):
+            taken, rare = self.entry != path.pc + 1, 1  # the other way is that loop's business
         unusual = negate(test) if taken else test
         if rare == 0 and jumps + falls > 0:
             path.act(Line("if {0}: raise Leave", (unusual,), path.point()))
@@ -122,7 +132,9 @@ class Trace:
             side = Path(path.pc, path)
             side.assume(test, not taken)
             if self._jump(side, opcode, not taken):
-                self._follow_side(side, common=rare * _BOTH_WAYS > jumps + falls)
+                self._follow_side(
+                    side, common=rare * _BOTH_WAYS > jumps + falls and not path.rejoined
+                )
             side.forget()
             path.act(Branch(unusual, side.actions))
         path.assume(test, taken)
@@ -130,11 +142,12 @@ class Trace:
 
     def _follow_side(self, side: Path, common: bool) -> None:
         if side.nesting < _MOST_NESTED_BRANCHES and (common or side.pc == self.entry):
-            kept = self._room // 2  # for the usual way
+            kept = min(self._room // 2, BOUNDARY)  # for the usual way
             self._room -= kept
             self._follow(side)
             self._room += kept
         else:
+            self.side_exits.append(side.point())
             self._close(side, Exit(side.point(), constant(side.pc)))
 
     def _jump(self, path: Path, opcode: Opcode, taken: bool) -> bool:
