@@ -3,9 +3,10 @@
 from functools import cached_property
 
 from pyvm.forks import Fork
-from pyvm.opcodes import OPCODES, Opcode, opcodes_for
-from pyvm.opcodes.record import JUMPDEST
+from pyvm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for
 from pyvm.words import Word
+
+_JUMPDEST = BY_NAME["JUMPDEST"].byte
 
 
 class Bytecode:
@@ -31,15 +32,13 @@ class Bytecode:
     @cached_property
     def jumpdests(self) -> frozenset[int]:
         """A JUMPDEST's byte counts only where it is not part of an operand."""
-        raw, opcodes = self.raw, self.opcodes
-        found = []
-        pc, end = 0, len(raw)
+        sizes = bytes(1 + (opcode.immediate if opcode else 0) for opcode in self.opcodes)
+        raw, strides = self.raw, self.raw.translate(sizes)
+        found, pc, end = [], 0, len(raw)
         while pc < end:
-            if opcode := opcodes[raw[pc]]:
-                if opcode.kind == JUMPDEST:
-                    found.append(pc)
-                pc += opcode.immediate
-            pc += 1
+            if raw[pc] == _JUMPDEST:
+                found.append(pc)
+            pc += strides[pc]
         return frozenset(found)
 
 

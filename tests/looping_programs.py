@@ -37,6 +37,8 @@ class Writer:
             return f"PUSH {self.word()}"
         if pick < 0.25:
             return f"{self.value(above, depth - 1)} {self.rng.choice(UNARY)}"
+        if pick < 0.251:
+            return f"{self.value(above, 0)} MLOAD"  # perhaps far beyond any memory
         if pick < 0.32:
             return f"{self.offset(above)} MLOAD"
         if pick < 0.37:

@@ -5,6 +5,7 @@ function and blocks.py compiles it. This module decides when, and goes back and 
 blocks and the stepper.
 """
 
+import struct
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
@@ -26,6 +27,7 @@ HOT: dict[Engine, float] = {"auto": 24, "step": inf, "translate": 0}
 MOST_STEPS = 512  # in one block, over all of its paths
 _LEAVES_BEFORE_RETRANSLATING = 16
 _WORTH_A_COPY = 40  # steps: a block this short is copied into the ones that lead to it
+_READ_PAST_MEMORY = (struct.error, OverflowError, IndexError)
 _CACHED_BYTES = 4 * limits.CODE_BYTES
 
 
@@ -59,9 +61,11 @@ class Runner:
                 while (function := functions.get(pc)) and (way_out := function(frame, stack, left)):
                     pc, left, unused_gas = way_out
                     frame.gas += unused_gas
-            except (Leave, Failure, LimitError) as error:
+            except (Leave, Failure, LimitError, *_READ_PAST_MEMORY) as error:
                 left, failed = self._recover(frame, pc, error)
-                if failed and not isinstance(error, Leave):
+                if failed:
+                    if not isinstance(error, Failure | LimitError):
+                        raise
                     return steps - left, error
             else:
                 frame.pc = pc

@@ -97,6 +97,15 @@ class Path:
             self.actions.append(Line(text, holes, self.point()))
         self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
 
+    def presume_room(self, text: str, offset: Value) -> bool:
+        """For a read that raises if there is no room. Say whether it still might."""
+        base, distance = _base_and_distance(offset)
+        if self._room.get((text, base), -1) >= distance:
+            return False
+        self._room[text, base] = distance
+        self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+        return True
+
     def word_at(self, offset: Value) -> Value | None:
         return self._contents.get(_base_and_distance(offset))
 

@@ -24,7 +24,8 @@ class Trace:
         self, stepper: Stepper, entry: int, seams: set[int], loop: int | None, bold: bool
     ) -> None:
         """It ends at any of the `seams`, but goes on through the head of `loop`, which has an
-        early exit to `entry`. A `bold` trace leaves a zero divisor to the stepper."""
+        early exit to `entry`. A `bold` trace leaves rare cases to the stepper: a zero divisor,
+        and a read that makes memory grow."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -132,9 +133,8 @@ class Trace:
             side = Path(path.pc, path)
             side.assume(test, not taken)
             if self._jump(side, opcode, not taken):
-                self._follow_side(
-                    side, common=rare * _BOTH_WAYS > jumps + falls and not path.rejoined
-                )
+                common = rare * _BOTH_WAYS > jumps + falls and not path.rejoined
+                self._follow_side(side, common)
             side.forget()
             path.act(Branch(unusual, side.actions))
         path.assume(test, taken)
@@ -181,17 +181,20 @@ class Trace:
             path.require_nonzero(scope[body.divisor])
         for name, build in body.locals:
             scope[name] = build(scope)
-        if body.room:
+        may_raise = body.room is None
+        if body.room and opcode.reads and self._bold:
+            may_raise = path.presume_room(body.room.text, offset=words[-1])
+        elif body.room:
             path.make_room(body.room.text, body.room.fill(scope), offset=words[-1])
 
         result = None
         if isinstance(body.result, Template):
             result = self._new_variable() if opcode.outputs else None
             text = f"{result.name} = {body.result.text}" if result else body.result.text
-            if body.room:  # with room made, nothing can go wrong
-                path.actions.append(Line(text, body.result.fill(scope), None))
-            else:
+            if may_raise:
                 path.act(Line(text, body.result.fill(scope), path.point()))
+            else:
+                path.actions.append(Line(text, body.result.fill(scope), None))
         else:
             result = body.result(scope)
             if result.depth > _MOST_NESTED_OPERATORS:
