@@ -14,7 +14,7 @@ PARTS = ("native", "browser", "interaction", "startup", "history")
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--rounds", default=3, show_default=True, help="Each time is the median of these.")
+@click.option("--rounds", default=5, show_default=True, help="Each time is the median of these.")
 def main(parts: tuple[str, ...], rounds: int) -> None:
     parts = parts or PARTS
     build_peers()
