@@ -2,6 +2,7 @@
 
 import json
 import random
+import tracemalloc
 import zlib
 from base64 import urlsafe_b64decode
 
@@ -168,3 +169,16 @@ def test_a_recording_holds_the_live_views():
 
 def test_a_request_before_any_code_is_refused_in_words():
     assert LocalSession().reply("look", windows={}) == {"error": "there is no code to run yet"}
+
+
+def test_loading_frees_the_run_before():
+    tracemalloc.start()
+    try:
+        session = LocalSession()
+        for _ in range(6):
+            session.load({"program": {"source": "PUSH 0x300000 MLOAD"}})
+            assert session.move("end")["frame"]["memorySize"] > 0x300000
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert held < 3 * 0x300000

@@ -25,7 +25,6 @@ Windows = Mapping[str, Window]
 # A worker cannot be interrupted, so it works in slices and reads its messages between them.
 _SLICE_SECONDS = 0.02
 _SURVEY_SECONDS = 0.006
-_LONG_RUN = 100_000
 
 
 class Session:
@@ -64,10 +63,8 @@ class Session:
     def _load(self, draft: Json) -> Json:
         scenario, loaded = documents.read_draft(draft)
         if scenario is not None:
-            was_long = self._run is not None and self._run.steps > _LONG_RUN
             self._run = _Run(scenario)
-            if was_long:
-                gc.collect()  # frees its history now, rather than in the middle of a click
+            gc.collect()  # the last run has cycles, and may hold hundreds of megabytes
         return loaded
 
 
@@ -84,10 +81,6 @@ class _Run:
         self._notice: str | None = None
         self._trace: Iterator[str] = iter(())
         self._traced = 0
-
-    @property
-    def steps(self) -> int:
-        return self._inspection.timeline.frontier if self._inspection else 0
 
     def move(self, move: Json, windows: Windows) -> Json:
         self._move = self._moving(move)
