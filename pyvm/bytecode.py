@@ -4,6 +4,7 @@ from functools import cached_property
 
 from pyvm.forks import Fork
 from pyvm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for
+from pyvm.opcodes.record import HALTS
 from pyvm.words import Word
 
 _JUMPDEST = BY_NAME["JUMPDEST"].byte
@@ -18,6 +19,10 @@ class Bytecode:
     def opcode_at(self, pc: int) -> Opcode | None:
         """None past the end, and for a byte that is no opcode in this fork."""
         return self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
+
+    def halts_at(self, pc: int) -> bool:
+        opcode = self.opcode_at(pc)
+        return opcode is not None and opcode.kind == HALTS
 
     def operand_at(self, pc: int, size: int) -> Word:
         """An operand that the end of the code cuts short goes on with zeros."""

@@ -61,14 +61,20 @@ class Machine:
     def outcome(self) -> Outcome | None:
         return self.frames[0].outcome
 
+    @property
+    def is_about_to_halt(self) -> bool:
+        frame = self.frame
+        return frame.start == 0 and frame.outcome is None and self.code.halts_at(frame.pc)
+
     def run(
         self, until: int = FOREVER, stops: Stops | None = None, floor: int = 0, exact: bool = True
     ) -> bool:
         """Run to this position or to the end. Stop sooner, and return True, just before a
         breakpoint or once fewer than `floor` frames are left.
 
-        Unless `exact`, it may pause early: after slow work, or rather than enter a translated
-        block that would not fit. After a LimitError, `position` is the step that cannot be taken.
+        Unless `exact`, it may pause early: after slow work, before the last step, or rather than
+        enter a translated block that would not fit. After a LimitError, `position` is the step
+        that cannot be taken.
         """
         frames, fork = self.frames, self.env.fork
         while self.position < until and frames[0].outcome is None:
@@ -102,6 +108,7 @@ class Machine:
             self._halt(frame, request)
         elif request is not None:
             self.position += 1  # the instruction that fails is a step too
+            request.__traceback__ = None  # a cycle, which would keep the frame's memory alive
             error = f"{code.name_at(frame.pc)} {request}, {at_pc(frame.pc)}"
             frame.outcome = Outcome(0, reason=request.reason, error=error, faulted=True)
         self._leave_ended_frames()

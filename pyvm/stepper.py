@@ -39,7 +39,7 @@ class Stepper:
         self._singles: dict[int, Stretch] = {}  # of one instruction each
 
     def run(self, frame: Frame, steps: int, hot: float) -> tuple[int, Request]:
-        """Take up to `steps` steps, or until a jump arrives somewhere for the `hot`-th time.
+        """Take up to `steps` steps, pausing before a halt or at a pc that has become `hot`.
 
         Returns the number that succeeded. A failure leaves the pc and the stack as they were.
         """
@@ -65,32 +65,41 @@ class Stepper:
                         stack.append(stack[-inputs])
                     elif kind == PURE:
                         if inputs == 2:
-                            stack[-1] = operand(stack.pop(), stack[-1])
+                            stack.append(operand(stack.pop(), stack.pop()))
                         elif inputs == 1:
-                            stack[-1] = operand(stack[-1])
+                            stack.append(operand(stack.pop()))
                         else:
-                            stack[-1] = operand(stack.pop(), stack.pop(), stack[-1])
+                            stack.append(operand(stack.pop(), stack.pop(), stack.pop()))
                     elif kind == SWAP:
-                        stack[-1], stack[-inputs] = stack[-inputs], stack[-1]
+                        top = stack.pop()
+                        other = len(stack) + 1 - inputs
+                        stack.append(stack[other])
+                        stack[other] = top
+                    elif kind == FRAME:  # it may fail, so its inputs stay until it is done
+                        top = len(stack) - 1
+                        if inputs == 1:
+                            stack[top] = operand(frame, stack[top])
+                        elif inputs == 0:
+                            stack.append(operand(frame))
+                        else:
+                            result = operand(frame, stack[top], stack[top - 1])
+                            stack.pop()
+                            stack.pop()
+                            if result is not None:
+                                stack.append(result)
                     elif kind == POP:
                         stack.pop()
                     elif kind == JUMPDEST:
                         pass  # it matters only to a jump
                     elif kind == PC:
                         stack.append(operand)  # the pc, noted while decoding
-                    elif inputs == 1:
-                        stack[-1] = operand(frame, stack[-1])
-                    elif inputs == 0:
-                        stack.append(operand(frame))
-                    else:
-                        result = operand(frame, stack[-1], stack[-2])
-                        stack[-2:] = () if result is None else (result,)
             except (Failure, LimitError) as error:
                 # Gas for the rest of the stretch was already taken, so this may be a false alarm.
-                done = decode(self.code, pc, self.stops, len(plain) - length_hint(upcoming) - 1)
-                frame.gas += price - done.price
-                frame.pc = pc = done.last_pc
-                left -= done.steps
+                done = len(plain) - length_hint(upcoming) - 1
+                _, spent, *_, pc = decode(self.code, pc, self.stops, longest=done)
+                frame.gas += price - spent
+                frame.pc = pc
+                left -= done
                 if known is self._singles:
                     return steps - left, error
                 known = self._singles
@@ -99,21 +108,25 @@ class Stepper:
             left -= count
             pc = last_pc
             if last is None:
-                if known is self._stretches and self.arrivals.get(pc, -1) >= hot:
-                    break  # long code with no jump in it has blocks too
+                is_hot = self.arrivals.get(pc, -1) >= hot  # code with no jump in it has blocks too
+                if known is self._stretches and (is_hot or self.code.halts_at(pc)):
+                    break
                 continue
             kind, operand, inputs = last
             if kind == JUMP or kind == JUMPI:
+                destination = stack[-1]
                 taken = kind == JUMP or stack[-2] != 0
-                if taken and stack[-1] not in self.code.jumpdests:
+                if taken and destination not in self.code.jumpdests:
                     frame.pc = pc
-                    return steps - left - 1, self._bad_jump(stack[-1])
-                self.branches[~pc if taken else pc] += 1
-                pc = stack[-1] if taken else pc + 1
-                del stack[-inputs:]
-                if self.arrivals[pc] >= hot:
+                    return steps - left - 1, self._bad_jump(destination)
+                stack.pop()
+                if kind != JUMP:
+                    stack.pop()
+                    self.branches[~pc if taken else pc] += 1
+                pc = destination if taken else pc + 1
+                if (arrivals := self.arrivals[pc]) >= hot:
                     break
-                self.arrivals[pc] += 1
+                self.arrivals[pc] = arrivals + 1
             else:
                 frame.pc = pc
                 try:

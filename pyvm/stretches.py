@@ -1,33 +1,34 @@
 """Cuts code into stretches: runs of instructions whose gas and stack are checked in one go."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyvm.bytecode import Bytecode
 from pyvm.forks import Fork
 from pyvm.frame import STACK_LIMIT
 from pyvm.opcodes import Opcode, opcodes_for
-from pyvm.opcodes.record import DUP, JUMPDEST, PC, POP, PURE, PUSH, SWAP
+from pyvm.opcodes.record import DUP, HALTS, JUMPDEST, PC, POP, PURE, PUSH, SWAP
 
 # The kind, the body or the word to push, and the number of inputs.
 Decoded = tuple[int, Any, int]
 
 BOUNDARY = 128
 
-
-class Stretch(NamedTuple):
-    steps: int
-    price: int
-    fewest: int  # stack items that it can start with
-    most: int
-    plain: list[Decoded]  # these go on to the next instruction, and never look at the gas
-    last: Decoded | None  # one that may not
-    last_pc: int  # without `last`, the pc after the stretch
+# Plain, since a named tuple takes several times as long to make and to unpack.
+Stretch = tuple[
+    int,  # steps
+    int,  # price
+    int,  # the fewest stack items that it can start with
+    int,  # and the most
+    list[Decoded],  # plain instructions, which go on to the next one and never look at the gas
+    Decoded | None,  # a last one, which may not be plain
+    int,  # its pc or, without one, the pc after the stretch
+]
 
 
 def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDARY) -> Stretch:
-    """It ends before a breakpoint, the end of the code or a byte that is no opcode."""
-    raw, table = code.raw, _table(code.fork)
+    """It ends before a halt, a breakpoint, the end of the code or a byte that is no opcode."""
+    raw, table = code.raw, decoding_table(code.fork)
     plain: list[Decoded] = []
     last = None
     price = height = lowest = highest = 0
@@ -37,6 +38,8 @@ def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDA
         if pc >= end or pc in stops or (entry := table[raw[pc]]) is None:
             break
         decoded, is_plain, gas, inputs, outputs, immediate = entry
+        if not is_plain and plain and decoded[0] == HALTS:
+            break
         price += gas
         height -= inputs
         if height < lowest:
@@ -48,17 +51,22 @@ def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDA
             last = decoded
             break
         if immediate:
-            decoded = (PUSH, code.operand_at(pc, immediate), 0)
+            operand = (
+                raw[pc + 1] if immediate == 1 and pc + 1 < end else code.operand_at(pc, immediate)
+            )
+            decoded = (PUSH, operand, 0)
         elif decoded[0] == PC:
             decoded = (PC, pc, 0)
         plain.append(decoded)
         pc += 1 + immediate
     steps = len(plain) + (last is not None)
-    return Stretch(steps, price, -lowest, STACK_LIMIT - highest, plain, last, pc)
+    return steps, price, -lowest, STACK_LIMIT - highest, plain, last, pc
 
 
 @cache
-def _table(fork: Fork) -> list[tuple[Decoded, bool, int, int, int, int] | None]:
+def decoding_table(fork: Fork) -> list[tuple[Decoded, bool, int, int, int, int] | None]:
+    """By byte: its decoded form, whether it is plain, gas, inputs, outputs and immediate."""
+
     def entry(opcode: Opcode) -> tuple[Decoded, bool, int, int, int, int]:
         inputs = len(opcode.inputs)
         is_plain = opcode.inline or opcode.kind in (PUSH, DUP, SWAP, POP, PURE, PC, JUMPDEST)

@@ -50,6 +50,8 @@ class Writer:
 
     def offset(self, above):
         mask = self.rng.choice([0x3F, 0x1E0, 0xFFF, 0xFFF, 0xFFFFF])
+        if self.rng.random() < 0.1:
+            return f"{self.value(above, 1)} DUP1 NOT ADD PUSH 33 ADD"  # wraps round to 32
         return self.rng.choice([f"PUSH {mask & 0xE1}", f"{self.value(above, 1)} PUSH {mask} AND"])
 
     def assign(self, above, depth):

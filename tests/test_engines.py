@@ -1,5 +1,6 @@
 """Speed changes no result: single steps, run(until) and seek all reach the same state."""
 
+import gc
 import os
 import random
 from collections import Counter
@@ -7,7 +8,8 @@ from functools import partial
 
 import pytest
 
-from pyvm import translator
+from pyvm import assemble, translator
+from pyvm.frame import Frame
 from pyvm.scenario.model import Call, Program, Scenario
 from pyvm.scenario.world import start, starting_world
 from pyvm.timeline import Timeline, finish
@@ -117,3 +119,35 @@ def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
         at_once.run()
         assert at_once.outcome.reason == "out of gas"
         assert everything(at_once) == everything(one_by_one)
+
+
+@pytest.mark.parametrize("engine", ["step", "translate"])
+def test_a_failed_frame_is_freed_without_the_collector(engine):
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(each, Frame) for each in gc.get_objects())
+        for seed in range(40):
+            begin(looping_scenario(seed), engine).run(LONGEST)
+        assert sum(isinstance(each, Frame) for each in gc.get_objects()) == before
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        # The sum is at least the mask, but it is not the mask.
+        ("PUSH 0 CALLDATALOAD PUSH -1 ADD PUSH 0 CALLDATALOAD AND PUSH 3 ADD", (12 & 11) + 3),
+        # An offset that wraps round to 4.
+        ("PUSH 7 PUSH 4 MSTORE PUSH 32 CALLDATALOAD PUSH 0 CALLDATALOAD ADD MLOAD", 7),
+        ("PUSH 7 PUSH 32 CALLDATALOAD PUSH 0 CALLDATALOAD ADD MSTORE PUSH 4 MLOAD", 7),
+        # A shift past the word.
+        ("PUSH 1 PUSH 32 CALLDATALOAD SHL", 0),
+    ],
+)
+def test_translated_code_holds_where_its_guesses_do_not(source, expected):
+    data = (12).to_bytes(32) + (2**256 - 8).to_bytes(32)
+    machine = begin(Scenario(Program(assemble(source)), calls=(Call(data=data),)), "translate")
+    machine.run()
+    assert machine.frame.stack == [expected]

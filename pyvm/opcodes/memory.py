@@ -24,7 +24,7 @@ def mload(frame: Frame, offset: Word) -> Word:
     """Read 32 bytes of memory as a word."""
     if offset > frame.last_word:
         frame.expand(offset, 32)
-    return int.from_bytes(read_32_bytes(frame.memory, offset)[0])
+    return int.from_bytes(*read_32_bytes(frame.memory, offset))
 
 
 @opcode(

@@ -96,6 +96,8 @@ class Timeline:
             began, start = perf_counter(), self.machine.position
             self.take(stride)
             self._pace(self.machine.position - start, perf_counter() - began)
+            if self.machine.is_about_to_halt:
+                self._keep_spare()  # the view of the end shows what the last step did
             yield
 
     def _pace(self, steps: int, seconds: float) -> None:

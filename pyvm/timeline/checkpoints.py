@@ -80,7 +80,7 @@ class Checkpoints:
         self._spare_budget = budget // 4
         self._series_budget = budget - self._spare_budget
         self._spacing = spacing
-        self.next_due = spacing // 4
+        self.next_due = spacing
 
     @property
     def size(self) -> int:
@@ -98,9 +98,7 @@ class Checkpoints:
         # A heavy machine is copied less often, so that copying stays a small part of the time.
         weight = sum(len(frame.memory) + 1_000 for frame in machine.frames)
         weight += 200 * len(machine.state.journal)
-        # A short run is copied more often, so that a replay stays a small part of it.
-        spacing = min(self._spacing, self._spacing // 4 + machine.position // 8)
-        self.next_due = machine.position + max(spacing, weight * self._spacing >> 20)
+        self.next_due = machine.position + self._spacing + (weight * self._spacing >> 20)
         if weight > 8 * self._series_budget:
             return
         checkpoint = Checkpoint(machine, self._series[-1])

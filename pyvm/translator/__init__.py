@@ -45,7 +45,7 @@ class Runner:
         self._functions: dict[int, BlockFunction] = {}
         self._seams: set[int] = set()  # where longer blocks start, and so later ones end
         self._loops: dict[int, int] = {}  # the start of a loop, by an early way out of it
-        self._retranslated: set[int] = set()
+        self._too_bold: set[int] = set()
         # Blocks overlap. This keeps their sum in proportion to the code.
         self._allowance = 20_000 + 16 * len(code.raw)
 
@@ -69,7 +69,8 @@ class Runner:
                     return steps - left, error
             else:
                 frame.pc = pc
-                if not exact and left < min(steps, MOST_STEPS):
+                is_last = frame.start == 0 and self.code.halts_at(pc)
+                if not exact and left < steps and (left < MOST_STEPS or is_last):
                     return steps - left, None
                 if pc not in self._blocks and left and self._arrive(pc, hot):
                     if exact:
@@ -93,7 +94,7 @@ class Runner:
         from pyvm.translator.blocks import Block
         from pyvm.translator.tracer import Trace
 
-        bold = pc not in self._retranslated
+        bold = pc not in self._too_bold
         trace = Trace(self._stepper, pc, self._seams, self._loops.get(pc), bold)
         self._allowance -= trace.size
         if trace.steps == 0:
@@ -115,11 +116,13 @@ class Runner:
     def _recover(self, frame: Frame, pc: int, error: Exception) -> tuple[int, bool]:
         block = self._blocks[pc]
         assert block is not None
+        left, failed = block.recover(frame, error)
         block.leaves += 1
         if block.leaves == _LEAVES_BEFORE_RETRANSLATING and self._allowance > 0:
             del self._blocks[pc], self._functions[pc]  # by now the stepper has seen the other way
-            self._retranslated.add(pc)
-        return block.recover(frame, error)
+            if self.code.name_at(frame.pc) != "JUMPI":
+                self._too_bold.add(pc)
+        return left, failed
 
 
 class _RunnerCache(dict[tuple[bytes, Fork, frozenset[int]], Runner]):

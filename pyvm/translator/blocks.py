@@ -49,18 +49,21 @@ class Block:
         known: dict[Value, int] = {}
         for depth, slot in enumerate(self._slots, 1):
             known[slot] = stack[-depth] = variables.get(slot.name, stack[-depth])
+        words = [_evaluate(word, variables, known) for word in point.words]
+        stack[len(stack) - point.consumed :] = words
 
-        def evaluate(value: Value) -> int:
-            if value.op == "constant":
-                return value.low
-            if value not in known:
-                if value.op == "variable":
-                    known[value] = variables[value.name]
-                elif value.op == "if":
-                    test, yes, no = value.args
-                    known[value] = evaluate(yes if evaluate(test) else no)
-                else:
-                    known[value] = OPERATORS[value.op](*[evaluate(arg) for arg in value.args])
-            return known[value]
 
-        stack[len(stack) - point.consumed :] = [evaluate(word) for word in point.words]
+def _evaluate(value: Value, variables: Mapping[str, Any], known: dict[Value, int]) -> int:
+    if value.op == "constant":
+        return value.low
+    if value not in known:
+        if value.op == "variable":
+            known[value] = variables[value.name]
+        elif value.op == "if":
+            test, yes, no = value.args
+            chosen = yes if _evaluate(test, variables, known) else no
+            known[value] = _evaluate(chosen, variables, known)
+        else:
+            args = [_evaluate(arg, variables, known) for arg in value.args]
+            known[value] = OPERATORS[value.op](*args)
+    return known[value]

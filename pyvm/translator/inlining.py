@@ -4,17 +4,28 @@ import ast
 import builtins
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from pyvm.opcodes import Opcode
 from pyvm.opcodes.record import PURE
-from pyvm.translator.values import BINARY, NAMED, ZERO, Value, as_test, choose, constant, subtract
+from pyvm.translator.values import (
+    BINARY,
+    NAMED,
+    ZERO,
+    Value,
+    as_bytes,
+    as_test,
+    choose,
+    constant,
+    subtract,
+)
 
 # The globals of all generated code: whatever the inlined bodies refer to.
 NAMESPACE: dict[str, Any] = {name: number for number, name in NAMED.items()}
 
-Scope = dict[str, Value]
+Scope = list[Value]  # a body's inputs as they lie on the stack, and then its other variables
 Builder = Callable[[Scope], Value]
 
 _SYMBOLS: dict[type, str] = {
@@ -44,11 +55,20 @@ class Template(NamedTuple):
         return tuple([hole(scope) for hole in self.holes])
 
 
-class Inlined(NamedTuple):
-    locals: list[tuple[str, Builder]]
+class Formula(NamedTuple):
+    """A body that is all arithmetic."""
+
+    locals: list[Builder]
+    result: Builder
+    usual: Builder | None  # the test in `… if test else 0`
+
+
+class Statement(NamedTuple):
     room: Template | None  # the `if` with which a memory opcode starts
-    result: Builder | Template
-    divisor: str | None = None  # the input in `… if divisor else 0`
+    line: Template
+
+
+Inlined = Formula | Statement
 
 
 class _NotArithmetic(Exception):
@@ -75,7 +95,8 @@ def inlined(opcode: Opcode) -> Inlined | None:
         for statement in before:
             match statement:
                 case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                    definitions.append((name, reader.arithmetic(value)))
+                    definitions.append(reader.arithmetic(value))
+                    reader.places[name] = len(reader.places)
                 case ast.If() if opcode.reads or opcode.writes:
                     room = reader.template(statement)
                 case _:
@@ -83,9 +104,9 @@ def inlined(opcode: Opcode) -> Inlined | None:
     except _NotArithmetic:
         return None
     try:
-        return Inlined(definitions, room, reader.arithmetic(final), reader.divisor)
+        return Formula(definitions, reader.arithmetic(final), reader.usual)
     except _NotArithmetic:
-        return Inlined(definitions, room, reader.template(final))
+        return None if definitions else Statement(room, reader.template(final))
 
 
 def _statements(function: FunctionType) -> list[ast.stmt]:
@@ -108,15 +129,17 @@ def _source_lines(path: str) -> list[str]:
 
 class _Reader(ast.NodeTransformer):
     def __init__(self, function: FunctionType) -> None:
-        self._locals = set(function.__code__.co_varnames) - {"frame"}
+        parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+        inputs = [name for name in reversed(parameters) if name != "frame"]
+        self.places = {name: index for index, name in enumerate(inputs)}  # in a Scope
         self._globals = vars(builtins) | function.__globals__
         self._holes: list[Builder] = []
-        self.divisor: str | None = None
+        self.usual: Builder | None = None
 
     def arithmetic(self, node: ast.AST) -> Builder:
         match node:
-            case ast.Name(id=name) if name in self._locals:
-                return lambda scope: scope[name]
+            case ast.Name(id=name) if name in self.places:
+                return itemgetter(self.places[name])
             case ast.Name(id=name) if type(self._globals.get(name)) is int:
                 return _always(self._globals[name])
             case ast.Constant(value=int(number)):
@@ -131,14 +154,16 @@ class _Reader(ast.NodeTransformer):
                 negated = self.arithmetic(operand)
                 return lambda scope: subtract(ZERO, negated(scope))
             case ast.IfExp(test, body, orelse):
-                match test, orelse:
-                    case ast.Name(id=name), ast.Constant(value=0):
-                        self.divisor = name
+                if isinstance(body, ast.BinOp) and ast.unparse(orelse) == "0":
+                    self.usual = self.arithmetic(test)
                 return _either(*map(self.arithmetic, (test, body, orelse)))
+            case ast.Call(ast.Attribute(word, "to_bytes"), [ast.Constant(32)]):
+                build = self.arithmetic(word)
+                return lambda scope: as_bytes(build(scope))
             case ast.Call(ast.Name(id=helper), [ast.Name(id=name)]) if isinstance(
                 self._globals.get(helper), FunctionType
             ):
-                return _applied(self._globals[helper], name)
+                return _applied(self._globals[helper], self.places[name])
         raise _NotArithmetic
 
     def template(self, node: ast.AST) -> Template:
@@ -177,10 +202,10 @@ def _either(test: Builder, yes: Builder, no: Builder) -> Builder:
     return build
 
 
-def _applied(helper: FunctionType, argument: str) -> Builder:
+def _applied(helper: FunctionType, place: int) -> Builder:
     """A one-line helper of one word, such as `signed`."""
     match _statements(helper):
         case [ast.Return(value=ast.expr() as value)]:
-            build, parameter = _Reader(helper).arithmetic(value), helper.__code__.co_varnames[0]
-            return lambda scope: build({parameter: scope[argument]})
+            build = _Reader(helper).arithmetic(value)
+            return lambda scope: build([scope[place]])
     raise _NotArithmetic

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyvm.translator.values import Value
+from pyvm.translator.values import Value, negate, unmasked
 
 # A frame that has made room for an offset has paid for it, and no gas pays for one this large.
 _BEYOND_ANY_MEMORY = 1 << 64
@@ -59,8 +59,9 @@ class Path:
         self.words: list[Value] = parent.words.copy() if parent else []
         self.seen: set[object] = parent.seen.copy() if parent else set()
         self.computed: dict[object, Value] = parent.computed.copy() if parent else {}
+        self.known: dict[Value, bool] = parent.known.copy() if parent else {}  # how tests went
         self.nesting: int = parent.nesting + 1 if parent else 0
-        self.crossed_boundary = False  # where the stepper can hand over, so a good place to cut
+        self.previous_pc = pc
         self.rejoined: bool = parent.rejoined if parent else False  # the loop that it branches off
         self.actions: list[Action] = []
         # How far past each base there is known to be room, and the action that made it.
@@ -95,7 +96,7 @@ class Path:
         else:
             self._last_room = (key, len(self.actions))
             self.actions.append(Line(text, holes, self.point()))
-        self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+        self._is_in_memory(offset)
 
     def presume_room(self, text: str, offset: Value) -> bool:
         """For a read that raises if there is no room. Say whether it still might."""
@@ -103,7 +104,7 @@ class Path:
         if self._room.get((text, base), -1) >= distance:
             return False
         self._room[text, base] = distance
-        self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+        self._is_in_memory(offset)
         return True
 
     def word_at(self, offset: Value) -> Value | None:
@@ -126,13 +127,14 @@ class Path:
         }
         self._contents[base, distance] = word
 
-    def require_nonzero(self, value: Value) -> None:
-        if value.low == 0 < value.high:
-            self.act(Line("if not {0}: raise Leave", (value,), self.point()))
-            self._narrow(value, 1, value.high)
+    def require(self, test: Value) -> None:
+        if test.op != "constant":
+            self.act(Line("if {0}: raise Leave", (negate(test),), self.point()))
+            self.assume(test, True)
 
     def assume(self, test: Value, holds: bool) -> None:
         """From here on, the path knows which way a test went."""
+        self.known[test] = holds
         if test.op == "not":
             self.assume(test.args[0], not holds)
         elif test.op == "<":
@@ -143,17 +145,32 @@ class Path:
             else:
                 self._narrow(a, b.low, a.high)
                 self._narrow(b, b.low, a.high)
+        elif holds and test.low == 0:
+            self._narrow(test, 1, test.high)
 
     def forget(self) -> None:
         """Values are shared with the parent, for which this path's knowledge does not hold."""
         for value, low, high in reversed(self._narrowed):
             value.low, value.high = low, high
 
+    def _is_in_memory(self, offset: Value) -> None:
+        self._narrow(offset, 0, _BEYOND_ANY_MEMORY)
+        if offset.op in ("+", "<<") and offset.args[0].low >= 0 <= offset.args[1].low:
+            for term in offset.args[: 2 if offset.op == "+" else 1]:
+                if term.high > _BEYOND_ANY_MEMORY:
+                    self._is_in_memory(term)
+
     def _narrow(self, value: Value, low: int, high: int) -> None:
         low, high = max(low, value.low), min(high, value.high)
         if low < high:  # only a constant has a range of one number
             self._narrowed.append((value, value.low, value.high))
             value.low, value.high = low, high
+
+
+def presume_no_wrap(offset: Value) -> Value:
+    """An offset needs no mask: a sum that wraps is beyond any memory, so its line raises."""
+    bare = unmasked(offset)
+    return bare if 0 <= bare.low < _BEYOND_ANY_MEMORY else offset
 
 
 def _base_and_distance(offset: Value) -> tuple[Value | None, int]:

@@ -19,6 +19,7 @@ Row = tuple[str, tuple[Value, ...]]  # a line's text, and the values that fill i
 _TIGHTNESS = {
     "if": (0, 1, 1, 0),
     "not": (1, 1),
+    "bytes": (9, 9),
     **dict.fromkeys(["<", "=="], (2, 3, 3)),
     "|": (3, 3, 4),
     "^": (4, 4, 5),
@@ -36,10 +37,12 @@ class Source:
         # By line number: where a raise there leaves the frame, and whether it was in a Call.
         self.points: dict[int, tuple[Point, bool]] = {}
         self._trace = trace
-        self._named: list[Value] = []
         self._names = 0
         self._carried = self._carried_slots()
         self._exits: dict[int, Row] = {}
+        self._used: list[Value] = []
+        # By branch: the values that it is the first to use, and their uses up to its end.
+        self._used_inside: dict[int, list[tuple[Value, int]]] = {}
 
         start = Exit(Point(trace.entry, 0, trace.gas, 0, ()), constant(trace.entry))
         self._count_uses([*trace.actions, start])
@@ -70,15 +73,26 @@ class Source:
     def _count_uses(self, actions: list[Action]) -> None:
         for action in actions:
             if isinstance(action, Branch):
-                _use((action.test,))
+                self._use((action.test,))
+                before = len(self._used)
                 self._count_uses(action.body)
+                self._used_inside[id(action)] = [(each, each.uses) for each in self._used[before:]]
             elif isinstance(action, Exit):
                 row = self._exits[id(action)] = self._exit_row(action)
-                _use(row[1])
+                self._use(row[1])
             elif isinstance(action, Repeat):
-                _use(word for slot, word in self._replacements(action.point) if word is not slot)
+                self._use(
+                    word for slot, word in self._replacements(action.point) if word is not slot
+                )
             else:
-                _use(action.line.holes if isinstance(action, Call) else action.holes)
+                self._use(action.line.holes if isinstance(action, Call) else action.holes)
+
+    def _use(self, values: Iterable[Value]) -> None:
+        for value in values:
+            value.uses += 1
+            if value.uses == 1 and value.args:
+                self._used.append(value)
+                self._use(value.args)
 
     def _exit_row(self, action: Exit) -> Row:
         """Bring the real stack up to date, touching as little of it as possible, and return."""
@@ -129,12 +143,11 @@ class Source:
                 self._write_repeat(action.point, indent)
 
     def _write_branch(self, branch: Branch, indent: str) -> None:
+        for value, uses in self._used_inside[id(branch)]:
+            if value.uses > uses and not value.name:  # the other way needs it too
+                self._spell(value, indent, _ATOM)
         self._emit(indent, "if {0}:", (branch.test,))
-        outside = len(self._named)
         self._write(branch.body, indent + " ")
-        for value in self._named[outside:]:
-            value.name = ""  # the other way has not computed it
-        del self._named[outside:]
 
     def _write_call(self, call: Call, indent: str) -> None:
         held = self._trace.gas - call.after.gas
@@ -160,7 +173,8 @@ class Source:
             self.points[len(self.lines)] = (point, failed)
 
     def _emit(self, indent: str, text: str, holes: tuple[Value, ...]) -> None:
-        filled = text.format(*[hole.name or self._spell(hole, indent, _ATOM) for hole in holes])
+        tightness = 0 if text.startswith("if {0}:") else _ATOM
+        filled = text.format(*[hole.name or self._spell(hole, indent, tightness) for hole in holes])
         self.lines.append(indent + filled)
 
     def _spell(self, value: Value, indent: str, tightness: int) -> str:
@@ -172,6 +186,8 @@ class Source:
         ]
         if value.op == "if":
             text = f"{parts[1]} if {parts[0]} else {parts[2]}"
+        elif value.op == "bytes":
+            text = f"{parts[0]}.to_bytes(32)"
         elif value.op == "not":
             text = f"not {parts[0]}"
         else:
@@ -180,13 +196,5 @@ class Source:
             return text if own >= tightness else f"({text})"
         self._names += 1
         value.name = f"t{self._names}"
-        self._named.append(value)
         self.lines.append(f"{indent}{value.name} = {text}")
         return value.name
-
-
-def _use(values: Iterable[Value]) -> None:
-    for value in values:
-        value.uses += 1
-        if value.uses == 1:
-            _use(value.args)

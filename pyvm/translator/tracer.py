@@ -4,16 +4,27 @@ PUSH, DUP, SWAP and POP only move symbols, so they leave nothing behind. Constan
 followed. At a JUMPI, the walk takes the way that the stepper has seen more often.
 """
 
-from pyvm.opcodes import Opcode
-from pyvm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, JUMPI, PC, POP, PUSH, SENDS, SWAP
+from pyvm.opcodes import OPCODES, Opcode
+from pyvm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, PC, POP, PUSH, SENDS, SWAP
 from pyvm.stepper import Stepper
-from pyvm.stretches import BOUNDARY
+from pyvm.stretches import BOUNDARY, decoding_table
 from pyvm.translator import MOST_STEPS
-from pyvm.translator.inlining import Inlined, Template, bind, inlined
-from pyvm.translator.paths import Action, Branch, Call, Exit, Line, Path, Point, Repeat
+from pyvm.translator.inlining import Formula, Inlined, Scope, Template, bind, inlined
+from pyvm.translator.paths import (
+    Action,
+    Branch,
+    Call,
+    Exit,
+    Line,
+    Path,
+    Point,
+    Repeat,
+    presume_no_wrap,
+)
 from pyvm.translator.values import Value, as_test, constant, negate, variable
 from pyvm.words import MASK
 
+_LANDMARKS = frozenset([JUMPDEST, SENDS, HALTS])
 _BOTH_WAYS = 5  # a block takes in the less usual way too, if one pass in this many goes there
 _MOST_NESTED_BRANCHES = 8
 _MOST_NESTED_OPERATORS = 24
@@ -25,7 +36,7 @@ class Trace:
     ) -> None:
         """It ends at any of the `seams`, but goes on through the head of `loop`, which has an
         early exit to `entry`. A `bold` trace leaves rare cases to the stepper: a zero divisor,
-        and a read that makes memory grow."""
+        a shift past the word, an offset that wraps, and a read that makes memory grow."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -39,6 +50,7 @@ class Trace:
         self._code = stepper.code
         self._ends = seams | stepper.stops if stepper.stops else seams
         self._loop = loop
+        self._heads = {entry, loop}
         self._bold = bold
         self._room = MOST_STEPS
         self._variables = 0
@@ -49,15 +61,19 @@ class Trace:
         self.size = MOST_STEPS - self._room
 
     def _follow(self, path: Path) -> None:
-        code, words = self._code, path.words
-        while opcode := self._next_opcode(path):
-            pc, kind, needed = path.pc, opcode.kind, len(opcode.inputs)
+        code, words, table = self._code, path.words, decoding_table(self._code.fork)
+        raw, size = code.raw, len(code.raw)
+        while (pc := path.pc) < size and (entry := table[raw[pc]]):
+            (kind, _, _), _, price, needed, _, immediate = entry
+            may_end = kind in _LANDMARKS or pc in self._ends or pc in self._heads
+            if (may_end or self._room <= BOUNDARY) and self._ends_here(path, kind):
+                return
             self._room -= 1
             while len(words) < needed:
                 self._reach_deeper(path)
 
             if kind == PUSH:
-                words.append(constant(code.operand_at(pc, opcode.immediate)))
+                words.append(constant(code.operand_at(pc, immediate)))
             elif kind == DUP:
                 words.append(words[-needed])
             elif kind == SWAP:
@@ -66,40 +82,43 @@ class Trace:
                 words.pop()
             elif kind == PC:
                 words.append(constant(pc))
-            elif kind in (JUMP, JUMPI):
-                if self._jump(path, opcode, kind == JUMP or self._branch(path, opcode)):
-                    continue
-                return
-            elif body := inlined(opcode):
-                self._inline(path, opcode, body)
             elif kind != JUMPDEST:
-                self._call(path, opcode)
+                opcode = OPCODES[raw[pc]]
+                if body := inlined(opcode):
+                    self._inline(path, opcode, body)
+                elif opcode.body:
+                    self._call(path, opcode)
+                elif self._jump(path, opcode, kind == JUMP or self._branch(path, opcode)):
+                    continue
+                else:
+                    return
             if len(words) - path.consumed > self.growth:
                 self.growth = len(words) - path.consumed
             path.steps += 1
-            path.gas += opcode.price(code.fork)
-            path.pc = pc + 1 + opcode.immediate
-            path.crossed_boundary = pc // BOUNDARY != path.pc // BOUNDARY
+            path.gas += price
+            path.pc, path.previous_pc = pc + 1 + immediate, pc
+        self._close(path, Exit(path.point(), constant(pc)))
 
-    def _next_opcode(self, path: Path) -> Opcode | None:
-        """None once the path has been brought to an end."""
+    def _ends_here(self, path: Path, kind: int) -> bool:
+        """Bring the path to an end before this instruction, if there is a reason to."""
         pc = path.pc
-        opcode = self._code.opcode_at(pc)
         if pc == self.entry and path.steps and len(path.words) == path.consumed:
             self.repeats.append(path.point())
             self._close(path, Repeat(self.repeats[-1]))
-            return None
+            return True
         if pc == self._loop and not path.rejoined and pc not in self._stepper.stops:
             path.rejoined = True
-            return opcode
-        if opcode is None or opcode.kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
+            return False
+        # The stepper can hand over at a boundary, so that is a good place to cut.
+        at_boundary = path.previous_pc // BOUNDARY != pc // BOUNDARY
+        if kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
             pass
-        elif self._room <= 0 or (path.crossed_boundary and path.steps > MOST_STEPS - BOUNDARY):
+        elif self._room <= 0 or (at_boundary and path.steps > MOST_STEPS - BOUNDARY):
             self.cuts.append(pc)
-        elif opcode.kind != JUMPDEST or not self._has_been_here(path):
-            return opcode
+        elif kind != JUMPDEST or not self._has_been_here(path):
+            return False
         self._close(path, Exit(path.point(), constant(pc)))
-        return None
+        return True
 
     def _has_been_here(self, path: Path) -> bool:
         """A loop is better as a block of its own. Return addresses on the stack tell it from a
@@ -122,6 +141,8 @@ class Trace:
         test = as_test(path.words[-2])
         if test.op == "constant":
             return bool(test.low)
+        if test in path.known:
+            return path.known[test]
         jumps, falls = (self._stepper.branches.get(key, 0) for key in (~path.pc, path.pc))
         taken, rare = jumps > falls, min(jumps, falls)
         if path.rejoined and self.entry in (path.words[-1].low, path.pc + 1):
@@ -164,49 +185,70 @@ class Trace:
         if destination.op != "constant":
             self._close(path, Exit(path.point(), destination))
             return False
-        path.pc = destination.low
+        path.pc = path.previous_pc = destination.low
         self.landings.append(path.pc)
         return True
 
     def _inline(self, path: Path, opcode: Opcode, body: Inlined) -> None:
         words = path.words
         start = len(words) - len(opcode.inputs)
-        computation = (opcode, *words[start:])
-        known = path.word_at(words[-1]) if opcode.reads else path.computed.get(computation)
-        if known:
-            words[start:] = [known]
-            return
-        scope = dict(zip(opcode.inputs, reversed(words), strict=False))
-        if body.divisor and self._bold:
-            path.require_nonzero(scope[body.divisor])
-        for name, build in body.locals:
-            scope[name] = build(scope)
-        may_raise = body.room is None
-        if body.room and opcode.reads and self._bold:
-            may_raise = path.presume_room(body.room.text, offset=words[-1])
-        elif body.room:
-            path.make_room(body.room.text, body.room.fill(scope), offset=words[-1])
-
-        result = None
-        if isinstance(body.result, Template):
-            result = self._new_variable() if opcode.outputs else None
-            text = f"{result.name} = {body.result.text}" if result else body.result.text
-            if may_raise:
-                path.act(Line(text, body.result.fill(scope), path.point()))
-            else:
-                path.actions.append(Line(text, body.result.fill(scope), None))
-        else:
-            result = body.result(scope)
-            if result.depth > _MOST_NESTED_OPERATORS:
-                deep = result
-                result = self._new_variable(max(deep.low, 0), min(deep.high, MASK))
-                path.act(Line(f"{result.name} = {{0}}", (deep,), None))
+        scope = words[start:]
+        result: Value | None
+        if isinstance(body, Formula):
+            computation = (opcode, *scope)
+            result = path.computed.get(computation) or self._compute(path, body, scope)
             path.computed[computation] = result
+        elif body.room:
+            result = self._use_memory(path, opcode, body.room, body.line, scope)
+        else:
+            result = self._keep(path, opcode, body.line, scope, path.point())
+        words[start:] = (result,) if result else ()
+
+    def _compute(self, path: Path, formula: Formula, scope: Scope) -> Value:
+        if formula.usual and self._bold:
+            path.require(as_test(formula.usual(scope)))
+        for build in formula.locals:
+            scope.append(build(scope))
+        result = formula.result(scope)
+        if result.depth <= _MOST_NESTED_OPERATORS:
+            return result
+        stored = self._new_variable(max(result.low, 0), min(result.high, MASK))
+        path.act(Line(f"{stored.name} = {{0}}", (result,), None))
+        return stored
+
+    def _use_memory(
+        self, path: Path, opcode: Opcode, room: Template, line: Template, scope: Scope
+    ) -> Value | None:
+        masked = scope[-1]
+        offset = scope[-1] = presume_no_wrap(masked) if self._bold else masked
+        if opcode.reads and (known := path.word_at(offset)):
+            return known
+        point = None
+        if not (opcode.reads and self._bold):
+            path.make_room(room.text, room.fill(scope), offset)
+        elif path.presume_room(room.text, offset):
+            point = path.point()
+        result = self._keep(path, opcode, line, scope, point)
         if opcode.writes:
-            path.has_written(words[-1], words[-2] if opcode.writes[1] == 32 else None)
-        elif opcode.reads and result:
-            path.has_read(words[-1], result)
-        words[start:] = [result] if result else []
+            path.has_written(offset, scope[0] if opcode.writes[1] == 32 else None)
+        elif result:
+            path.has_read(offset, result)
+        if offset is not masked:
+            path.words[:] = [offset if word is masked else word for word in path.words]
+        return result
+
+    def _keep(
+        self, path: Path, opcode: Opcode, line: Template, scope: Scope, point: Point | None
+    ) -> Value | None:
+        result = self._new_variable() if opcode.outputs else None
+        kept = Line(
+            f"{result.name} = {line.text}" if result else line.text, line.fill(scope), point
+        )
+        if point:
+            path.act(kept)
+        else:
+            path.actions.append(kept)
+        return result
 
     def _call(self, path: Path, opcode: Opcode) -> None:
         count, before = len(opcode.inputs), path.point()

@@ -144,24 +144,30 @@ def bit_and(a: Value, b: Value) -> Value:
             return a
         if a.op == "&" and a.args[1].op == "constant":
             return bit_and(a.args[0], constant(mask & a.args[1].low))
-        if mask <= MASK and a.op in _MODULAR:
-            a = _without_inner_masks(a)
+    if b.low >= 0 and b.high <= MASK:
+        a = _low_bits(a)
+    if a.low >= 0 and a.high <= MASK:
+        b = _low_bits(b)
     highs = [side.high for side in (a, b) if side.low >= 0]
     return _node("&", a, b, 0, min(highs)) if highs else _bitwise("&", a, b)
 
 
-def _without_inner_masks(value: Value) -> Value:
+def _low_bits(value: Value) -> Value:
     """((a + b) & MASK) + c, about to be masked itself, may as well be a + b + c."""
+    if value.op not in _MODULAR:
+        return unmasked(value)
     a, b = value.args
-    bare_a, bare_b = _unmasked(a), b if value.op == "<<" else _unmasked(b)
+    bare_a, bare_b = unmasked(a), b if value.op == "<<" else unmasked(b)
+    if value.op == "+" and b.op == "constant" and b.low >= SIGN_BIT:
+        bare_b = constant(b.low - MODULUS)  # how compilers subtract
     if bare_a is a and bare_b is b:
         return value
     bare = BINARY[value.op](bare_a, bare_b)
     return bare if bare.low > -_WIDEST_UNMASKED and bare.high < _WIDEST_UNMASKED else value
 
 
-def _unmasked(value: Value) -> Value:
-    if value.op == "&" and value.args[1].low == MASK and value.args[0].op != "*":
+def unmasked(value: Value) -> Value:
+    if value.op == "&" and value.args[1].name == NAMED[MASK] and value.args[0].op != "*":
         return value.args[0]  # a product is best cut down at once
     return value
 
@@ -222,6 +228,14 @@ def choose(test: Value, yes: Value, no: Value) -> Value:
         return yes
     low, high = min(yes.low, no.low), max(yes.high, no.high)
     return constant(low) if low == high else Value("if", (test, yes, no), low, high)
+
+
+def as_bytes(word: Value) -> Value:
+    """For a hole in a line. It is no number, so nothing is computed from it."""
+    value = Value("bytes", (word,), 0, MASK)
+    if word.op == "constant":
+        value.name = "b'\\x" + word.low.to_bytes(32).hex(" ").replace(" ", "\\x") + "'"
+    return value
 
 
 BINARY: dict[str, Callable[[Value, Value], Value]] = {

@@ -12,12 +12,14 @@ const INSTALL = `
 import micropip
 await micropip.install("emfs:/tmp/${files.wheelName}")
 `;
-// tooling/sitecustomize.py turned the collector off for the start.
+// tooling/sitecustomize.py turned the collector off for the start. A run makes few cycles, and the
+// session collects at each load, so the collector can wait longer than it does by default.
 const START = `
 import gc
 from pyvm.view.session import Session
 session = Session()
 gc.freeze()
+gc.set_threshold(100_000)
 gc.enable()
 session.handle
 `;
