@@ -102,8 +102,8 @@ class Timeline:
 
     def _pace(self, steps: int, seconds: float) -> None:
         """One step can take a thousand times as long as another, so strides go by the clock."""
-        if seconds < _STRIDE_SECONDS / 2:
-            self._stride = min(max(self._stride, 2 * steps), _LONGEST_STRIDE)
+        if self._stride * seconds < steps * _STRIDE_SECONDS / 2:
+            self._stride = min(2 * self._stride, _LONGEST_STRIDE)
         elif seconds > _STRIDE_SECONDS and 2 * steps > self._stride:
             self._stride = max(int(steps * _STRIDE_SECONDS / seconds), 1)
 
