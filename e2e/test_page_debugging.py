@@ -283,3 +283,16 @@ def test_long_lists_draw_only_what_is_in_view(ui, region, source, last):
     scroller.evaluate("list => list.scrollTo(0, list.scrollHeight)")
     expect(ui.rows(region).filter(has_text=last)).to_be_in_viewport()
     assert ui.rows(region).count() < 60
+
+
+def test_steps_that_are_drawn_ahead_keep_the_worker_in_place(ui):
+    ui.load("PUSH 1 PUSH 2 PUSH 3 PUSH 4 PUSH 5 PUSH 6")
+    for name, step in [("Step", 1), ("Step", 2), ("Step", 3), ("Back", 2), ("Back", 1)]:
+        ui.press(name)
+        ui.wait(step=step)
+        ui.expect_stack(*range(step, 0, -1))
+    ui.press("Step over")
+    ui.wait("paused", step=2)
+    ui.code.fill("PUSH 7 PUSH 8 PUSH 9")
+    ui.press("Step")
+    ui.expect_stack(7)

@@ -182,3 +182,14 @@ def test_loading_frees_the_run_before():
     finally:
         tracemalloc.stop()
     assert held < 3 * 0x300000
+
+
+def test_a_peek_gives_the_view_of_a_step_that_has_run_and_does_not_go_there():
+    session = LocalSession("PUSH 3 PUSH 2 ADD PUSH 1 SSTORE")
+    assert session.request("peek", position=3, windows=ALL) == {"view": None}
+    session.survey()
+    there = session.at(3)
+    session.at(1)
+    assert session.request("peek", position=3, windows=ALL) == {"view": there}
+    assert session.request("peek", position=-1, windows=ALL) == {"view": None}
+    assert session.move("step")["position"] == 2

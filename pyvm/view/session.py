@@ -53,7 +53,7 @@ class Session:
         }
         if op in handlers:
             return handlers[op]
-        if op not in ("move", "resume", "look", "breakpoints", "survey", "trace"):
+        if op not in ("move", "resume", "look", "peek", "breakpoints", "survey", "trace"):
             raise InputError(f"there is no request named {op!r}")
         if self._run is None:
             raise InputError("there is no code to run yet")
@@ -97,6 +97,12 @@ class _Run:
         if self._inspection and self._cursor:
             view = view_at(self._inspection, self._cursor.position, windows)
         return self._progress(moving=False, view=view)
+
+    def peek(self, position: int, windows: Windows) -> Json:
+        """Only among steps that have run: a new one could take any time."""
+        if self._inspection and 0 <= position < self._inspection.timeline.frontier:
+            return {"view": view_at(self._inspection, position, windows)}
+        return {"view": None}
 
     def breakpoints(self, breakpoints: list[Json]) -> Json:
         self._breakpoints = tuple(map(_breakpoint, breakpoints))

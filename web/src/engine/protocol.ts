@@ -94,6 +94,8 @@ export interface Requests {
   resume: [{ windows: Windows }, Progress];
   /** Drops any unfinished move. */
   look: [{ windows: Windows }, Progress];
+  /** A view, without going there. Null unless the step from there has run before. */
+  peek: [{ position: number; windows: Windows }, { view: View | null }];
   breakpoints: [{ breakpoints: Breakpoint[] }, Nothing];
   /** Works for a few milliseconds. */
   survey: [Nothing, Survey];

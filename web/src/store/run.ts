@@ -36,6 +36,8 @@ export class Run {
   readonly survey;
 
   private readonly surveyor;
+  /** Views beside the one on show, by position, so that a Step or a Back is drawn at once. */
+  private readonly neighbours = new Map<number, View>();
   private readonly windows: Windows = {};
   private tail: Promise<unknown> = Promise.resolve();
   private waiting = 0;
@@ -156,15 +158,39 @@ export class Run {
   private async travel(move: Move): Promise<void> {
     const epoch = this.epoch;
     const long = !isSingle(move);
+    const direction = move.to === "back" ? -1 : 1;
+    const known = long ? undefined : this.showNeighbour(direction);
     if (long) this.longMoves.value++;
     else this.surveyor.defer();
     await this.enqueue(async () => {
       if (!this.scenario.peek()) return;
       if (long && epoch !== this.epoch) this.look();
-      else await this.drive(move, epoch);
+      else if (!known) await this.drive(move, epoch);
+      // The worker only has to catch up, unless a new one has been put in place meanwhile.
+      else if (this.view.peek() === known) await this.engine.request("move", { move, windows: {} });
     }, !long);
+    requestAnimationFrame(() => this.fetchNeighbour(direction));
     this.searching = false;
     if (long) this.longMoves.value--;
+  }
+
+  private showNeighbour(direction: number): View | undefined {
+    const here = this.view.peek();
+    const there = here && this.neighbours.get(here.position + direction);
+    if (!here || !there || this.waiting > 0) return;
+    this.show({ moving: false, position: there.position, view: there, notice: null });
+    this.neighbours.set(here.position, here);
+    return there;
+  }
+
+  private fetchNeighbour(direction: number): void {
+    const here = this.view.peek();
+    if (!here || this.waiting > 0 || this.neighbours.has(here.position + direction)) return;
+    this.enqueue(async () => {
+      const position = here.position + direction;
+      const { view } = await this.engine.request("peek", { position, windows: this.following() });
+      if (view) this.neighbours.set(position, view);
+    });
   }
 
   /** Makes a move in slices, until it ends or its epoch does. */
@@ -195,6 +221,7 @@ export class Run {
   }
 
   private show(progress: Progress): void {
+    this.neighbours.clear();
     batch(() => {
       this.position.value = progress.position;
       if (progress.view) this.view.value = progress.view;
@@ -246,6 +273,7 @@ export class Run {
   private async restore(replaced: WorkerReplaced): Promise<void> {
     const scenario = this.snapshot();
     this.stop();
+    this.neighbours.clear();
     this.notice.value = replaced.message;
     // Looking ahead would meet the same step again.
     this.surveyor.suspend();
