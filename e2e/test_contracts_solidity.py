@@ -144,6 +144,7 @@ def test_a_compilation_that_goes_on_can_be_stopped_or_replaced(ui):
     )
     ui.write(ANSWER)
     ui.field("Via IR").check()
+    ui.settle()  # or Stop could end this compilation instead
     ui.type("contract C0 {}" + slow)
     ui.press("Stop")
     expect(ui.alert).to_contain_text("compiler was stopped")
@@ -224,3 +225,48 @@ def test_a_call_follows_a_function_as_it_is_written(ui):
     expect(ui.field("Language")).to_have_value("evm")
     ui.run()
     ui.expect_stack(5)
+
+
+def test_arguments_follow_the_names_of_their_parameters(ui):
+    def source(own, taken):
+        return f"contract Pay {{ constructor({own}) {{}} function pay({taken}) external {{}} }}"
+
+    calls = [
+        {"kind": "deploy", "form": {"contract": "Pay", "args": ["9"]}},
+        {"form": {"contract": "Pay", "signature": "pay(uint256,uint256)", "args": ["1", "2"]}},
+    ]
+    ui.write(source("uint cap", "uint a, uint b"), calls=calls)
+    for own, taken, rows in [
+        ("uint cap", "uint b, uint a", ("new Pay(9)", "pay(2, 1)")),
+        ("bool on, uint cap", "uint fee, uint b, uint a", ("new Pay(false, 9)", "pay(0, 2, 1)")),
+        ("uint cap", "uint a", ("new Pay(9)", "pay(1)")),
+        ("uint most", "uint a, uint b", ("new Pay(9)", "pay(1, 2)")),
+    ]:
+        ui.type(source(own, taken))
+        ui.expect_sequence(*rows)
+
+
+@pytest.mark.parametrize("other", ["contract Other { function z() external {} }", "0x6003600201"])
+def test_undoing_a_paste_brings_the_calls_back(ui, other):
+    ui.write(ANSWER)
+    ui.fill(n="7")
+    ui.press("Add a call")
+    ui.fill(n="8")
+    ui.type(other)
+    expect(ui.region("Input")).not_to_contain_text("Answer")
+    ui.code.press("ControlOrMeta+z")
+    ui.expect_sequence("new Answer()", "Answer.ask(7) → 8", "Answer.ask(8) → 9")
+    expect(ui.field("Language")).to_have_value("solidity")
+
+
+def test_a_source_file_that_is_not_utf8_says_so(ui):
+    source = 'contract G {\nstring public s = unicode"café"; }'
+    ui.drop("G.sol", source.encode("cp1252"))
+    expect(ui.region("Editor")).to_contain_text(re.compile("Line 2: .* Save the file as UTF-8"))
+
+
+def test_solidity_that_is_pasted_as_bytecode_is_a_click_from_running(ui):
+    ui.write("6001", language="evm")
+    ui.type(ANSWER.replace("Answer", "Pasted"))
+    ui.press("Compile as Solidity")
+    ui.expect_sequence("new Pasted()", "Pasted.ask(0) → 1")

@@ -296,3 +296,19 @@ def test_steps_that_are_drawn_ahead_keep_the_worker_in_place(ui):
     ui.code.fill("PUSH 7 PUSH 8 PUSH 9")
     ui.press("Step")
     ui.expect_stack(7)
+
+
+def test_a_breakpoint_on_an_offset_outlives_an_edit_unless_its_instruction_moves(ui):
+    ui.load("PUSH 1\nPUSH 2\nADD")
+    ui.press("Breakpoint at 0004")
+    ui.code.press("ControlOrMeta+End")
+    ui.page.keyboard.insert_text("\nDUP")
+    ui.wait("error")
+    expect(ui.button("To hex")).to_be_visible()
+    ui.page.keyboard.insert_text("1")
+    ui.press("Run")
+    ui.wait("paused", step=2)
+    ui.code.press("ControlOrMeta+Home")
+    ui.page.keyboard.insert_text("PUSH 9\n")
+    ui.run()
+    ui.expect_stack(3, 3, 9)

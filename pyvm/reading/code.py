@@ -25,11 +25,11 @@ _LANGUAGES = {
     "Huff source; compile it and paste the artifact": r"#define (?:macro|function|constant) ",
     "Vyper source; compile it and paste the output": r"^(?:@external|@deploy|def \w+\()",
     "solc's assembly text, which has no exact bytes; use --bin": r"^EVM assembly:|^tag_\d+:\s+/\*",
-    "Solidity source; choose Solidity in the playground, or paste solc's output": (
+    "Solidity source; set the playground's language to Solidity, or paste solc's output": (
         r"^[ \t]{0,40}(?:pragma solidity"
         r"|(?:abstract )?(?:contract|library|interface) \w+ ?(?:is |\{))"
     ),
-    "Yul source; choose Yul in the playground, or paste solc's output": r'^object "| := ',
+    "Yul source; set the playground's language to Yul, or paste solc's output": (r'^object "| := '),
     "a link, where code was expected": r"\A\s{0,40}https?://",
 }
 _STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]++(?:[0-9]|\b(?!\())|[^A-Za-z]|\Z)")

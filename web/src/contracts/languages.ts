@@ -54,7 +54,7 @@ const STARTERS: Record<Language, Draft> = {
 /** The work that was left in each language. */
 const left: Partial<Record<Language, Draft>> = {};
 
-function languageOf(source: string): Language {
+export function languageOf(source: string): Language {
   const bare = source.slice(0, 100_000).replace(/\/\/.*|\/\*[^*]*(?:\*(?!\/)[^*]*)*/g, "");
   if (/^\s*[{[]\s*"/.test(bare)) return "evm";
   if (/\bpragma\s+solidity|\b(?:contract|library|interface)\s+\w+\s*(?:\{|is\b)/.test(bare)) {
@@ -63,16 +63,22 @@ function languageOf(source: string): Language {
   return /^[\s/]*(?:object\s*"|\{)/.test(bare) ? "yul" : "evm";
 }
 
-/** Hex, JSON or a link that is pasted over source code is opened as what it is. */
-export function opensAsBytecode(pasted: string): boolean {
+/**
+ * Hex, JSON or a link that is pasted over source code is opened as what it is. Text that was left
+ * in another language, which Undo brings back, comes with its language and its calls.
+ */
+export function opensInOtherLanguage(pasted: string): boolean {
   const old = draft.peek();
   const language = old.program?.language ?? "evm";
+  const returning = Object.entries(left).find(
+    ([name, work]) => name !== language && work.program?.source?.replace(/\r\n?/g, "\n") === pasted,
+  )?.[1];
   const isBytecode = /^\s*(?:(?:0x)?[\da-f]{8,}\s*$|https?:\/\/|\{\s*")/i.test(
     pasted.slice(0, 200),
   );
-  if (language === "evm" || !isBytecode) return false;
+  if (!(returning && pasted) && (language === "evm" || !isBytecode)) return false;
   left[language] = old;
-  open({ fork: old.fork, program: { source: pasted } });
+  open(returning ?? { fork: old.fork, program: { source: pasted } });
   return true;
 }
 

@@ -1,9 +1,9 @@
 import { computed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { CompilerBar } from "../contracts/CompilerBar";
-import { chooseLanguage, opensAsBytecode } from "../contracts/languages";
+import { chooseLanguage, opensInOtherLanguage } from "../contracts/languages";
 import type { Language } from "../engine/scenario";
-import { showError } from "../store/banner";
+import { banner, showError } from "../store/banner";
 import { setSource } from "../store/edits";
 import { openFile } from "../store/opening";
 import { fork } from "../store/queries";
@@ -19,6 +19,7 @@ import {
   warnings,
 } from "../store/store";
 import { Button } from "../ui/Button";
+import { checkOffsetsOnceRead } from "./breakpoints";
 import { BYTECODE_FILE, CodeBox } from "./CodeBox";
 import { SourceViewer } from "./SourceViewer";
 import { Understood } from "./Understood";
@@ -32,13 +33,20 @@ const ownFile = computed(() =>
     : (run.scenario.value?.sources.find((one) => one.text === undefined)?.id ?? 0),
 );
 
+let lastSyntax: string | undefined;
+/** That of the last text that could be read, so that a half-typed word changes no button. */
+const syntax = computed(() => {
+  if (problems.value.length === 0) lastSyntax = understanding.value?.syntax;
+  return lastSyntax;
+});
+
 function onChange(text: string, lines: number[], replacedAll: boolean) {
-  if (replacedAll && opensAsBytecode(text)) return;
+  if (replacedAll && opensInOtherLanguage(text)) return;
   const file = ownFile.peek();
-  // Offsets in the program mean nothing once its bytes have changed.
+  checkOffsetsOnceRead();
   const kept = run.breakpoints
     .peek()
-    .filter((one) => !replacedAll && ("pc" in one ? one.code !== "program" : one.file !== file));
+    .filter((one) => !replacedAll && ("pc" in one || one.file !== file));
   setSource(text, [...kept, ...lines.map((line) => ({ file, line }))], replacedAll);
 }
 
@@ -84,14 +92,17 @@ export function Editor() {
 
 function Convert() {
   if (language.value !== "evm") return null;
-  const to = understanding.value?.syntax === "mnemonics" ? "hex" : "mnemonics";
+  const to = syntax.value === "mnemonics" ? "hex" : "mnemonics";
   async function convert() {
     await flush();
     const before = draft.peek();
     // Where the text is a compiler's output, what counts is the contract that was chosen.
     const plain = understanding.peek()?.syntax !== "other";
     const source = plain ? before.program?.source : run.scenario.peek()?.program.code;
-    if (problems.peek().length > 0 || !source) return;
+    if (problems.peek().length > 0 || !source) {
+      banner.value = { message: "Mend the mistake first." };
+      return;
+    }
     try {
       const converted = await engine.request("convert", { source, fork: fork.peek(), to });
       if (draft.peek() !== before) return;
@@ -107,7 +118,7 @@ function Convert() {
 
 function LineSteps() {
   const sources = run.scenario.value?.sources.length;
-  if (!sources && understanding.value?.syntax !== "mnemonics") return null;
+  if (!sources && syntax.value !== "mnemonics") return null;
   return (
     <>
       <Button

@@ -1,6 +1,7 @@
 /** Under the editor: what the text was read as, what is wrong with it, and the choices it offers. */
 
 import { openDialog } from "../app/dialogs";
+import { chooseLanguage, languageOf } from "../contracts/languages";
 import type { Problem } from "../engine/protocol";
 import { Field } from "../setup/Field";
 import { editProgram } from "../store/edits";
@@ -14,6 +15,7 @@ import {
   understanding,
   warnings,
 } from "../store/store";
+import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { Deployment } from "./Deployment";
 
@@ -46,6 +48,7 @@ export function Understood() {
           {note}
         </p>
       ))}
+      {bytecode && unreadable && <AsSolidity />}
       {bytecode && contracts.length > 1 && <ContractChoice contracts={contracts} />}
       {bytecode && <Libraries />}
       {bytecode && !unreadable && <Deployment />}
@@ -71,6 +74,13 @@ function Mistake({ problem }: { problem: Problem }) {
         </button>
       )}
     </p>
+  );
+}
+
+function AsSolidity() {
+  if (languageOf(draft.value.program?.source ?? "") !== "solidity") return null;
+  return (
+    <Button label="Compile as Solidity" class="small" onClick={() => chooseLanguage("solidity")} />
   );
 }
 

@@ -126,7 +126,7 @@ function FunctionChoice({ call, form }: Props) {
     else if (chosen !== OTHER) setForm({ ...form, signature: chosen, args: [] });
     flush();
   }
-  const hint = isForeign && offered.length > 0 ? "The ABI has no function written so." : undefined;
+  const hint = isForeign && offered.length > 0 ? "The ABI has no such function." : undefined;
   return (
     <>
       {offered.length > 0 && (

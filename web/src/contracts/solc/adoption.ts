@@ -1,9 +1,9 @@
 /** Fits the list of calls to newly compiled contracts, keeping all of it that still has a meaning. */
 
 import type { Draft } from "../../engine/scenario";
-import { counted } from "../../panels/format";
 import { banner } from "../../store/banner";
-import { firstCall } from "../abi/forms";
+import { onOpen } from "../../store/store";
+import { firstCall, inputsOf } from "../abi/forms";
 import { functionsOf, type Item } from "../abi/items";
 import { followNames } from "../abi/renaming";
 import type { Entry } from "../list";
@@ -16,7 +16,12 @@ import {
   isDeployment,
   senderOf,
 } from "../state";
+import { argumentsFor } from "./parameters";
 import type { Build } from "./standard-json";
+
+/** By contract: the deployments and calls that went with it, for when it comes back. */
+const putBy = new Map<string, DraftCall[]>();
+onOpen(() => putBy.clear());
 
 const deployment = (contract: string, neighbour?: DraftCall): DraftCall => ({
   ...senderOf(neighbour),
@@ -27,6 +32,12 @@ const deployment = (contract: string, neighbour?: DraftCall): DraftCall => ({
 export function callsFor(draft: Draft, build: Build): { calls: DraftCall[]; selected: number } {
   const old = draft.calls ?? [];
   let entries = followFunctions(followContracts(draft, build), draft, build);
+  entries = followParameters(entries, draft, build);
+  for (const artifact of build.artifacts) {
+    const isBack = !draft.artifacts?.some(({ name }) => name === artifact.name);
+    if (!isBack || entries.some(([call]) => isDeployedBy(call)(artifact))) continue;
+    entries.push(...(putBy.get(artifact.name) ?? []).map((call): Entry => [call]));
+  }
   // A list that deploys nothing is the user's choice only once the same contract was on offer.
   const isNew = !draft.artifacts?.some((one) => one.name === build.main.name);
   const deployed = entries.some(([call]) => build.artifacts.some(isDeployedBy(call)));
@@ -54,23 +65,27 @@ function followContracts(draft: Draft, build: Build): Entry[] {
     (one) => canDeploy(one) && !before.some(({ name }) => name === one.name),
   );
   const names = deploymentNames(old, before);
-  const dropped = new Set<DraftCall>();
+  const dropped = new Map<DraftCall, string>();
   const entries = old.map((call, index): Entry => {
     const { form } = call;
     if (!isDeployment(call) || !form || all.some(isDeployedBy(call))) return [call, index];
     const own = old.filter((one) => !isDeployment(one) && one.form?.contract === names[index]);
     const wanted = own.flatMap((one) => one.form?.signature ?? []);
-    const heir = newcomers.findLast(
-      (one) => !wanted.length || functionsOf(one).some((item) => wanted.includes(item.signature)),
+    const heir = newcomers.findLast((one) =>
+      wanted.length
+        ? functionsOf(one).some((item) => wanted.includes(item.signature))
+        : !putBy.has(one.name),
     );
     if (heir) return [{ ...call, form: { ...form, contract: heir.name } }, index];
     // With no new contract, the source is being rewritten: the list flags what is missing.
     if (newcomers.length === 0 && canDeploy(build.main)) return [call, index];
-    for (const one of [call, ...own]) dropped.add(one);
+    for (const one of [call, ...own]) dropped.set(one, form.contract ?? "");
     return [call, index];
   });
-  if (dropped.size > 2) {
-    banner.value = { message: `${counted(dropped.size, "call")} went with the old contract.` };
+  for (const name of new Set(dropped.values())) {
+    const own = old.filter((call) => dropped.get(call) === name);
+    putBy.set(name, own);
+    if (own.length > 2) banner.value = { message: `The calls to ${name} will come back with it.` };
   }
   return entries.filter(([call]) => !dropped.has(call));
 }
@@ -94,6 +109,24 @@ function followFunctions(entries: Entry[], draft: Draft, build: Build): Entry[] 
       (item) => isWaiting || (gone && (item.name === gone.name || typesOf(item) === typesOf(gone))),
     );
     return [heir && !rival ? { ...call, form: { ...form, signature: heir.signature } } : call, was];
+  });
+}
+
+function followParameters(entries: Entry[], draft: Draft, build: Build): Entry[] {
+  const [old, before] = [draft.calls ?? [], draft.artifacts ?? []];
+  const names = deploymentNames(old, before);
+  return entries.map(([call, was]): Entry => {
+    const earlier = old[was ?? -1];
+    const deployedAt = isDeployment(call) ? was : names.indexOf(call.form?.contract ?? "");
+    const deploying = entries.find(([, at]) => at === deployedAt)?.[0];
+    const artifact = deploying && artifactOf(deploying, build.artifacts);
+    const oldArtifact = artifactOf(old[deployedAt ?? -1] ?? {}, before);
+    if (!earlier || !call.form || !artifact || !oldArtifact?.abi) return [call, was];
+    const had = inputsOf(earlier, before, oldArtifact);
+    const has = inputsOf(call, build.artifacts, artifact);
+    const key = `${was} ${call.form.signature?.split("(")[0]}`;
+    const args = argumentsFor(has, had, call.form.args, key);
+    return [{ ...call, form: { ...call.form, args } }, was];
   });
 }
 

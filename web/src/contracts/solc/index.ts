@@ -10,6 +10,7 @@ import { withLocations } from "./yul";
 
 const NO_CODE =
   "there is no contract with code here; an interface or an abstract contract cannot be deployed";
+const NOT_UTF8 = "\ufffd stands for a character that could not be read. Save the file as UTF-8.";
 const NO_FRONTIER = "solc cannot compile for Frontier, so this is compiled for Homestead.";
 
 export async function rebuilt(draft: Draft): Promise<Compiled> {
@@ -24,6 +25,10 @@ export async function rebuilt(draft: Draft): Promise<Compiled> {
   const problems = remarksOf(output, source, "error");
   const warnings = remarksOf(output, source, "warning");
   if (draft.fork === "frontier") warnings.push(problemOf(NO_FRONTIER));
+  const unreadable = source.split("\n").findIndex((line) => line.includes("\ufffd"));
+  if (unreadable >= 0) {
+    warnings.push({ ...problemOf(NOT_UTF8), path: "program.source", line: unreadable + 1 });
+  }
   if (problems.length > 0) return { draft: null, problems, warnings };
   // Remarks come from the text as it is, and Yul's source maps from an annotated copy.
   const mapped = isYul(draft) && (await compile(withLocations(source, fileName(draft))));
