@@ -58,3 +58,9 @@ def test_a_revert_string_cannot_drive_the_terminal():
     echo = "CALLDATASIZE PUSH 0 PUSH 0 CALLDATACOPY CALLDATASIZE PUSH 0 REVERT"
     printed = pyvm("-b", echo, "--calldata", data.hex(), color=True).stdout
     assert r'Error("\x1b[2J\nhi")' in printed
+
+
+def test_code_in_place_of_a_command_points_to_the_option():
+    ran = pyvm("6003600201")
+    assert ran.exit_code == 2
+    assert "pyvm -b CODE" in ran.output

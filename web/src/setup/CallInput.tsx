@@ -41,7 +41,7 @@ export function CallInput() {
           {CallForm && (
             <DraftField path={`calls.${index}.caller`} label="From" onInput={setSender} />
           )}
-          <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 ether" />
+          <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 wei" />
         </div>
         {!deploying && !hasAbi && <Selectors calldata={call?.data ?? ""} />}
       </div>

@@ -80,52 +80,48 @@ export function EmbedTab({ shared }: { shared: Shared }) {
       ? iframeSnippet(url, shared.title, height)
       : elementSnippet(SITE, fragment ?? "", shared.title);
   return (
-    <>
-      <div class="share-columns">
-        <div class="share-options">
-          <fieldset>
-            <legend>Panels</legend>
-            {PANELS.map((name) => (
-              <label key={name} class="share-check">
-                <input
-                  type="checkbox"
-                  checked={choices.panels.includes(name)}
-                  onChange={() => toggle(name)}
-                />
-                {name}
-              </label>
-            ))}
-          </fieldset>
-          <label>
-            First step
-            <input
-              class="input"
-              type="number"
-              min={0}
-              defaultValue={step}
-              onInput={({ currentTarget: { valueAsNumber } }) =>
-                Number.isSafeInteger(valueAsNumber) && valueAsNumber >= 0 && setStep(valueAsNumber)
-              }
-            />
-          </label>
-          <Choice name="Theme" from={THEMES} onChange={(theme) => change({ theme })} />
-          <Choice name="Editing" from={EDITING} onChange={(edit) => change({ edit })} />
-          <Choice name="Form" from={FORMS} onChange={(key) => setForm(key)} />
-          <label class="share-check">
-            <input type="checkbox" onChange={() => change({ autoplay: !choices.autoplay })} />
-            Autoplay
-          </label>
-        </div>
-        <div class="share-preview" style={`min-height:${height}px`}>
-          {/* A new frame for each address, which keeps the preview out of the page's history. */}
-          {fragment && <iframe key={url} src={url} title="Preview of the embed" height={height} />}
-        </div>
-      </div>
-      <div>
-        <Copy name="Snippet" text={fragment ? snippet : ""} rows={2} />
+    <div class="share-columns">
+      <div class="share-options">
+        <fieldset>
+          <legend>Panels</legend>
+          {PANELS.map((name) => (
+            <label key={name} class="share-check">
+              <input
+                type="checkbox"
+                checked={choices.panels.includes(name)}
+                onChange={() => toggle(name)}
+              />
+              {name}
+            </label>
+          ))}
+        </fieldset>
+        <label>
+          First step
+          <input
+            class="input"
+            type="number"
+            min={0}
+            defaultValue={step}
+            onInput={({ currentTarget: { valueAsNumber } }) =>
+              Number.isSafeInteger(valueAsNumber) && valueAsNumber >= 0 && setStep(valueAsNumber)
+            }
+          />
+        </label>
+        <Choice name="Theme" from={THEMES} onChange={(theme) => change({ theme })} />
+        <Choice name="Editing" from={EDITING} onChange={(edit) => change({ edit })} />
+        <Choice name="Form" from={FORMS} onChange={(key) => setForm(key)} />
+        <label class="share-check">
+          <input type="checkbox" onChange={() => change({ autoplay: !choices.autoplay })} />
+          Autoplay
+        </label>
+        <Copy name="Snippet" text={fragment ? snippet : ""} rows={3} />
         <p class="faint">{recorded?.note ?? "Recording…"}</p>
       </div>
-    </>
+      <div class="share-preview" style={`min-height:${height}px`}>
+        {/* A new frame for each address, which keeps the preview out of the page's history. */}
+        {fragment && <iframe key={url} src={url} title="Preview of the embed" height={height} />}
+      </div>
+    </div>
   );
 }
 
