@@ -97,5 +97,6 @@ def measure(browser: Browser, url: str) -> Iterator[str]:
             page.wait_for_selector("body[data-state=paused]")
             for _ in range(8):
                 page.get_by_role("button", name="Run", exact=True).dispatch_event("click")
+                page.wait_for_timeout(500)
                 pauses.append(timed(page, "Pause"))
         yield summary("Pause", pauses) + f", the slowest {max(pauses):.0f} ms"

@@ -113,7 +113,11 @@ def test_an_endless_run_goes_in_slices_and_can_be_paused():
     session = LocalSession(**ENDLESS)
     assert session.request("move", move={"to": "end"}, windows={})["moving"]
     reached = session.request("resume", windows={})["position"]
-    assert session.request("look", windows={})["view"]["position"] == reached > 0
+    assert reached > 0
+    paused = session.request("look", windows=ALL)["view"]
+    assert paused["position"] == reached + 1
+    assert session.request("look", windows=ALL)["view"] == paused
+    assert LocalSession(**ENDLESS).at(reached + 1) == paused
 
 
 def test_a_limit_stops_the_run_without_a_result():

@@ -25,7 +25,7 @@ class Timeline:
         self,
         start: Callable[[Observer], Machine],
         budget: int = limits.HISTORY_BYTES,
-        spacing: int = 32_768,
+        spacing: int = 40_960,
     ) -> None:
         self.calls = CallIndex(budget // 4)
         self.machine = start(self.calls)

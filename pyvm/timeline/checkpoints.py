@@ -98,7 +98,7 @@ class Checkpoints:
         # A heavy machine is copied less often, so that copying stays a small part of the time.
         weight = sum(len(frame.memory) + 1_000 for frame in machine.frames)
         weight += 200 * len(machine.state.journal)
-        self.next_due = machine.position + self._spacing + (weight * self._spacing >> 20)
+        self.next_due = machine.position + self._spacing + (weight * self._spacing >> 21)
         if weight > 8 * self._series_budget:
             return
         checkpoint = Checkpoint(machine, self._series[-1])

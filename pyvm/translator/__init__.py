@@ -54,11 +54,11 @@ class Runner:
         stepper, hot = self._stepper, HOT[engine]
         if engine == "step" or steps == 1:
             return stepper.run(frame, steps, inf)
-        functions, stack, left = self._functions, frame.stack, steps
+        functions, stack, memory, left = self._functions, frame.stack, frame.memory, steps
         while True:
             pc = frame.pc
             try:
-                while (function := functions.get(pc)) and (way_out := function(frame, stack, left)):
+                while (run := functions.get(pc)) and (way_out := run(frame, stack, memory, left)):
                     pc, left, unused_gas = way_out
                     frame.gas += unused_gas
             except (Leave, Failure, LimitError, *_READ_PAST_MEMORY) as error:

@@ -13,7 +13,7 @@ from pyvm.translator.tracer import Trace
 from pyvm.translator.values import OPERATORS, Value
 from pyvm.words import Word
 
-BlockFunction = Callable[[Frame, list[Word], int], tuple[int, int, int] | None]
+BlockFunction = Callable[[Frame, list[Word], bytearray, int], tuple[int, int, int] | None]
 
 bind("Leave", Leave)
 

@@ -182,6 +182,8 @@ class _Reader(ast.NodeTransformer):
         match node:
             case ast.Name(id=name) if name != "frame":
                 return ast.Name(bind(name, self._globals[name]))
+            case ast.Attribute(ast.Name(id="frame"), "memory"):
+                return ast.Name("memory")  # it grows in place, so a block is handed it
             case ast.Attribute(ast.Name(id="int"), attr=name):
                 return ast.Name(bind(name, getattr(int, name)))  # saves a look-up on each use
         return self.generic_visit(node)

@@ -49,7 +49,7 @@ class Source:
         short = f"left < {trace.steps} or frame.gas < {trace.gas}"
         fits = f"{len(trace.slots)} <= len(stack) <= {STACK_LIMIT - trace.growth}"
         self.lines += [
-            "def block(frame, stack, left, jumpdests):",
+            "def block(frame, stack, memory, left, jumpdests):",
             f" if {short} or not {fits}: return",
         ]
         self._load_slots()

@@ -46,9 +46,10 @@ class Cursor:
         self.position = 0
         self._inspection = inspection
         self._timeline = inspection.timeline
+        self._is_under_way = False
 
     def move(self, move: Mapping[str, Any], breakpoints: tuple[Breakpoint, ...]) -> Move:
-        timeline, here = self._timeline, self.position
+        timeline, here, self._is_under_way = self._timeline, self.position, False
         stops = _Breakpoints(self._inspection, breakpoints)
         match move["to"]:
             case "step":
@@ -87,15 +88,21 @@ class Cursor:
                 raise InputError(f"there is no move named {other!r}")
         return None
 
+    def pause(self) -> None:
+        """A view needs the last step's effects, and one more step is quicker than a replay."""
+        if self._is_under_way and self._inspection.effects(self.position):
+            self.position += 1
+        self._is_under_way = False
+
     def _machine(self) -> Machine:
         return self._timeline.seek(self.position)
 
     def _follow(self, journey: Journey) -> Journey:
         """The cursor goes along, so that Pause leaves it where the run has got to."""
         for _ in journey:
-            self.position = self._timeline.machine.position
+            self.position, self._is_under_way = self._timeline.machine.position, True
             yield
-        self.position = self._timeline.machine.position
+        self.position, self._is_under_way = self._timeline.machine.position, False
 
     def _go(self, position: int) -> Journey:
         if abs(position - self.position) == 1 and 0 <= position <= self._timeline.frontier:

@@ -95,6 +95,7 @@ class _Run:
         self._move, view = None, None
         _work(self._prepare(), _SLICE_SECONDS)
         if self._inspection and self._cursor:
+            self._cursor.pause()
             view = view_at(self._inspection, self._cursor.position, windows)
         return self._progress(moving=False, view=view)
 
