@@ -29,7 +29,7 @@ _LANGUAGES = {
         r"^[ \t]{0,40}(?:pragma solidity"
         r"|(?:abstract )?(?:contract|library|interface) \w+ ?(?:is |\{))"
     ),
-    "Yul source; set the playground's language to Yul, or paste solc's output": (r'^object "| := '),
+    "Yul source; set the playground's language to Yul, or paste solc's output": r'^object "| := ',
     "a link, where code was expected": r"\A\s{0,40}https?://",
 }
 _STARTS_AS_HEX = re.compile(r"\s*+(?:[0-9\\_]|[a-fA-F]++(?:[0-9]|\b(?!\())|[^A-Za-z]|\Z)")

@@ -69,9 +69,10 @@ class Runner:
                     return steps - left, error
             else:
                 frame.pc = pc
-                is_last = frame.start == 0 and self.code.halts_at(pc)
-                if not exact and left < steps and (left < MOST_STEPS or is_last):
-                    return steps - left, None
+                if not exact and left < steps:
+                    is_last = frame.start == 0 and self.code.halts_at(pc)
+                    if left < MOST_STEPS or is_last:
+                        return steps - left, None
                 if pc not in self._blocks and left and self._arrive(pc, hot):
                     if exact:
                         continue

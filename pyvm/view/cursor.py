@@ -90,9 +90,13 @@ class Cursor:
 
     def pause(self) -> None:
         """A view needs the last step's effects, and one more step is quicker than a replay."""
-        if self._is_under_way and self._inspection.effects(self.position):
-            self.position += 1
+        if self._is_under_way:
+            self._take_observed_step()
         self._is_under_way = False
+
+    def _take_observed_step(self) -> None:
+        if self._inspection.effects(self.position):
+            self.position += 1
 
     def _machine(self) -> Machine:
         return self._timeline.seek(self.position)
@@ -110,8 +114,8 @@ class Cursor:
             return
         # The view needs the last step's effects, so stopping just before it saves a replay.
         yield from self._follow(self._timeline.travel(position - 1))
-        if position > 0 and self._inspection.effects(self.position):
-            self.position += 1
+        if position > 0:
+            self._take_observed_step()
 
     def _proceed(self, stops: Stops, floor: int = 0) -> Journey:
         self._machine()

@@ -68,6 +68,7 @@ export function languageOf(source: string): Language {
  * in another language, which Undo brings back, comes with its language and its calls.
  */
 export function opensInOtherLanguage(pasted: string): boolean {
+  if (!pasted) return false;
   const old = draft.peek();
   const language = old.program?.language ?? "evm";
   const returning = Object.entries(left).find(
@@ -76,7 +77,7 @@ export function opensInOtherLanguage(pasted: string): boolean {
   const isBytecode = /^\s*(?:(?:0x)?[\da-f]{8,}\s*$|https?:\/\/|\{\s*")/i.test(
     pasted.slice(0, 200),
   );
-  if (!(returning && pasted) && (language === "evm" || !isBytecode)) return false;
+  if (!returning && (language === "evm" || !isBytecode)) return false;
   left[language] = old;
   open(returning ?? { fork: old.fork, program: { source: pasted } });
   return true;
