@@ -10,11 +10,11 @@ from types import FunctionType, ModuleType
 
 from bench.workloads import MAIN, Draft, draft, shared_workload
 from pyvm import assemble
-from pyvm.scenario import from_json
-from pyvm.scenario.model import Program, Scenario
-from pyvm.scenario.world import start, starting_world
-from pyvm.timeline import Timeline
-from pyvm.translator import forget_translations
+from pyvm.debug.timeline import Timeline
+from pyvm.engine.translator import forget_translations
+from pyvm.formats.scenario import from_json
+from pyvm.formats.scenario.model import Program, Scenario
+from pyvm.formats.scenario.world import start, starting_world
 
 # Hard on history: it scribbles all over 4 MiB of memory, so that checkpoints can share none of it,
 # and every 64th pass writes a new slot and makes a call.

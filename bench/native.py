@@ -7,9 +7,9 @@ import pyrevm
 
 from bench.ratios import Row, compare
 from bench.workloads import Draft, Run, shared_workload
-from pyvm.scenario import from_json
-from pyvm.scenario.world import intrinsic_gas_of, start, starting_world
-from pyvm.translator import forget_translations
+from pyvm.engine.translator import forget_translations
+from pyvm.formats.scenario import from_json
+from pyvm.formats.scenario.world import intrinsic_gas_of, start, starting_world
 from tests.py_evm_peer import prepare_py_evm
 
 

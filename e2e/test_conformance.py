@@ -3,11 +3,12 @@
 import pytest
 
 import pyvm
-from pyvm import crypto, reference
-from pyvm.forks import FORKS
-from pyvm.precompiles import Precompile
-from pyvm.statetest.runner import run_file
-from pyvm.words import address_hex
+from pyvm import crypto
+from pyvm.evm.forks import FORKS
+from pyvm.evm.precompiles import Precompile
+from pyvm.evm.words import address_hex
+from pyvm.formats.statetest.runner import run_file
+from pyvm.learn import reference
 from tests.precompile_vectors import Vector, vectors_by_file
 from tests.shared_data import shared
 

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 
 from e2e.contracts import Contracts, Requests
 from e2e.playground import DROP
-from pyvm.scenario import scenario_from
+from pyvm.formats.scenario import scenario_from
 from tests.solidity import run_solc
 
 UNISWAP = Path(__file__).parent.parent / "web/node_modules/@uniswap/v2-core/build"

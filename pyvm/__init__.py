@@ -6,11 +6,11 @@ Every module in the package is private, and may change in any release.
 
 from pyvm import assembly
 from pyvm.assembly import Instruction
-from pyvm.debugger import Debugger, run
+from pyvm.debug.debugger import Debugger, run
+from pyvm.debug.results import Result, Step
 from pyvm.errors import InputError
-from pyvm.forks import DEFAULT_FORK
-from pyvm.reading import read_code
-from pyvm.results import Result, Step
+from pyvm.evm.forks import DEFAULT_FORK
+from pyvm.formats.pastes import read_code
 
 __all__ = [
     "Debugger",

@@ -13,14 +13,14 @@ from eth.db.atomic import AtomicDB
 from eth.vm.forks import ByzantiumVM
 from eth_keys import keys
 
-from pyvm import transaction
 from pyvm.assembly import assemble
-from pyvm.environment import Account, Block
-from pyvm.forks import FORKS
-from pyvm.machine import RIPEMD
-from pyvm.opcodes import OPCODES
-from pyvm.statetest.runner import run_file
-from pyvm.words import address_hex
+from pyvm.evm import transaction
+from pyvm.evm.environment import Account, Block
+from pyvm.evm.forks import FORKS
+from pyvm.evm.machine import RIPEMD
+from pyvm.evm.opcodes import OPCODES
+from pyvm.evm.words import address_hex
+from pyvm.formats.statetest.runner import run_file
 from tests.differential.cases import FORK_NAMES, SENDER, SENDER_KEY, generate
 from tests.differential.compare import compare
 
@@ -48,7 +48,7 @@ def test_the_programs_reach_what_matters(comparisons):
 
 
 def test_a_wrong_price_is_noticed(monkeypatch):
-    monkeypatch.setattr("pyvm.gas.FIRST_WRITE", 20_001)
+    monkeypatch.setattr("pyvm.evm.gas.FIRST_WRITE", 20_001)
     assert any(compare(generate(seed))[0] for seed in range(20))
 
 

@@ -8,11 +8,12 @@ from functools import partial
 
 import pytest
 
-from pyvm import assemble, translator
-from pyvm.frame import Frame
-from pyvm.scenario.model import Call, Program, Scenario
-from pyvm.scenario.world import start, starting_world
-from pyvm.timeline import Timeline, finish
+from pyvm import assemble
+from pyvm.debug.timeline import Timeline, finish
+from pyvm.engine import translator
+from pyvm.evm.frame import Frame
+from pyvm.formats.scenario.model import Call, Program, Scenario
+from pyvm.formats.scenario.world import start, starting_world
 from tests.looping_programs import looping_scenario
 
 SEEDS = int(os.environ.get("PYVM_SEEDS", 120))

@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from pyvm.forks import FORKS
-from pyvm.statetest.fixture import read_file
-from pyvm.statetest.runner import run_case
+from pyvm.evm.forks import FORKS
+from pyvm.formats.statetest.fixture import read_file
+from pyvm.formats.statetest.runner import run_case
 from tests.shared_data import shared
 
 ROOT = shared("conformance/state-tests")

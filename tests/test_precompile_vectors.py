@@ -1,8 +1,8 @@
 import pytest
 
 from pyvm.errors import PrecompileFailure
-from pyvm.forks import FORKS
-from pyvm.precompiles import precompiles_for
+from pyvm.evm.forks import FORKS
+from pyvm.evm.precompiles import precompiles_for
 from tests.precompile_vectors import vectors_by_file
 
 VECTORS = vectors_by_file()

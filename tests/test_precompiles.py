@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from pyvm import crypto
 from pyvm.errors import LimitError, PrecompileFailure
-from pyvm.forks import FORKS
-from pyvm.precompiles import PRECOMPILES, precompiles_for
-from pyvm.precompiles.result_cache import ResultCache
+from pyvm.evm.forks import FORKS
+from pyvm.evm.precompiles import PRECOMPILES, precompiles_for
+from pyvm.evm.precompiles.result_cache import ResultCache
 
 BERLIN, OSAKA = FORKS["berlin"], FORKS["osaka"]
 MODEXP, BLAKE2F, POINT_EVALUATION = PRECOMPILES[0x05], PRECOMPILES[0x09], PRECOMPILES[0x0A]
@@ -136,7 +136,9 @@ def test_the_cache_remembers_a_failure():
 def test_curve_libraries_load_late_and_leave_the_recursion_limit_alone():
     script = """if True:
         import sys
-        from pyvm import crypto, forks, precompiles
+        from pyvm import crypto
+        from pyvm.evm import forks
+        from pyvm.evm import precompiles
         crypto.keccak256(b"")
         assert not {"py_ecc", "coincurve", "py_arkworks_bls12381"} & set(sys.modules)
         precompiles.PRECOMPILES[6].run(b"", forks.FORKS["osaka"])

@@ -5,14 +5,14 @@ import re
 
 import pytest
 
-from pyvm import reference
-from pyvm.forks import FORKS
-from pyvm.opcodes import opcodes_for
-from pyvm.precompiles import precompiles_for
-from pyvm.revert_reasons import revert_reason
-from pyvm.scenario.drafts import from_json
-from pyvm.scenario.world import start, world_before
-from pyvm.words import MASK
+from pyvm.contracts.revert_reasons import revert_reason
+from pyvm.evm.forks import FORKS
+from pyvm.evm.opcodes import opcodes_for
+from pyvm.evm.precompiles import precompiles_for
+from pyvm.evm.words import MASK
+from pyvm.formats.scenario.drafts import from_json
+from pyvm.formats.scenario.world import start, world_before
+from pyvm.learn import reference
 
 
 def word(text):

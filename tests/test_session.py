@@ -9,7 +9,7 @@ from base64 import urlsafe_b64decode
 import pytest
 
 from pyvm import assemble
-from pyvm.scenario import to_json
+from pyvm.formats.scenario import to_json
 from tests.local_session import ALL, LocalSession
 from tests.looping_programs import looping_scenario
 

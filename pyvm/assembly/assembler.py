@@ -5,9 +5,9 @@ import re
 from pyvm.assembly.emitter import Assembled, Emitter, encode_push, too_wide, width_of
 from pyvm.assembly.names import BYTE_OF, PLANNED, PUSH0, no_such_instruction, push_width
 from pyvm.assembly.text import TextError, shown, without_comments
-from pyvm.forks import Fork
-from pyvm.opcodes import OPCODES, opcodes_for
-from pyvm.words import MASK, SIGN_BIT
+from pyvm.evm.forks import Fork
+from pyvm.evm.opcodes import OPCODES, opcodes_for
+from pyvm.evm.words import MASK, SIGN_BIT
 
 Token = re.Match[str]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pyvm.assembly.names import PUSH0, push_width
-from pyvm.opcodes import OPCODES
+from pyvm.evm.opcodes import OPCODES
 
 ENDS_FLOW = {"STOP", "RETURN", "REVERT", "INVALID", "SELFDESTRUCT", "JUMP"}
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pyvm.assembly.decoding import decode
 from pyvm.assembly.layout import regions
 from pyvm.assembly.names import push_width
-from pyvm.forks import DEFAULT_FORK, Fork, fork_named
-from pyvm.opcodes import opcodes_for
+from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
+from pyvm.evm.opcodes import opcodes_for
 
 UNKNOWN = "UNKNOWN"
 _DATA_ROW = 32

@@ -3,7 +3,7 @@
 import re
 
 from pyvm.assembly.text import shown
-from pyvm.opcodes import BY_NAME
+from pyvm.evm.opcodes import BY_NAME
 
 PUSH0 = BY_NAME["PUSH0"].byte
 JUMPDEST = BY_NAME["JUMPDEST"].byte

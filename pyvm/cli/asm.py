@@ -5,9 +5,9 @@ import click
 from pyvm.assembly import listing
 from pyvm.cli.inputs import CodeInput, code_input, show_notes
 from pyvm.errors import InputError
-from pyvm.forks import DEFAULT_FORK, Fork, fork_named
-from pyvm.reading import read_code
-from pyvm.scenario import open_draft
+from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
+from pyvm.formats.pastes import read_code
+from pyvm.formats.scenario import open_draft
 
 _creation_option = click.option(
     "--creation", is_flag=True, help="Take a compiler's creation code, not its runtime code."

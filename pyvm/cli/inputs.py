@@ -14,11 +14,11 @@ from pyvm import limits
 from pyvm.assembly.text import shown
 from pyvm.cli import printable
 from pyvm.errors import InputError, LimitError
-from pyvm.forks import DEFAULT_FORK
-from pyvm.reading import Reading, read_address
-from pyvm.scenario import open_draft, scenario_from
-from pyvm.scenario.model import GAS, Scenario
-from pyvm.words import Address
+from pyvm.evm.forks import DEFAULT_FORK
+from pyvm.evm.words import Address
+from pyvm.formats.pastes import Reading, read_address
+from pyvm.formats.scenario import open_draft, scenario_from
+from pyvm.formats.scenario.model import GAS, Scenario
 
 Command = Callable[..., Any]
 

@@ -7,13 +7,13 @@ import click
 
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.run_report import final_state, result_json, step_lines
+from pyvm.debug.results import result_of
+from pyvm.debug.steps import observe_step
+from pyvm.debug.tracing import trace_text
 from pyvm.errors import InputError
-from pyvm.machine import Machine
-from pyvm.results import result_of
-from pyvm.scenario.model import Scenario
-from pyvm.scenario.world import start, starting_world, world_after
-from pyvm.steps import observe_step
-from pyvm.tracing import trace_text
+from pyvm.evm.machine import Machine
+from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.world import start, starting_world, world_after
 
 
 @click.command()

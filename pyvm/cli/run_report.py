@@ -6,12 +6,12 @@ from typing import Any
 from click import style
 
 from pyvm.cli import printable
-from pyvm.frame import Frame
-from pyvm.results import Result
-from pyvm.revert_reasons import revert_reason
-from pyvm.sentences import gas_sentence, sentence
-from pyvm.steps import Effects
-from pyvm.words import address_hex
+from pyvm.contracts.revert_reasons import revert_reason
+from pyvm.debug.results import Result
+from pyvm.debug.sentences import gas_sentence, sentence
+from pyvm.debug.steps import Effects
+from pyvm.evm.frame import Frame
+from pyvm.evm.words import address_hex
 
 _STACK_SHOWN = 8  # words, after each step
 _BYTES_SHOWN = 64

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pyvm.engine.translator import Engine
 from pyvm.errors import InputError
-from pyvm.forks import FORKS, fork_named
-from pyvm.translator import Engine
+from pyvm.evm.forks import FORKS, fork_named
 
 if TYPE_CHECKING:
-    from pyvm.statetest.runner import Report
+    from pyvm.formats.statetest.runner import Report
 
 
 @click.command()
@@ -41,7 +41,7 @@ def statetest(
 ) -> None:
     """Run Ethereum state tests from JSON files, or from folders of them."""
     try:
-        from pyvm.statetest.runner import run_file
+        from pyvm.formats.statetest.runner import run_file
     except ModuleNotFoundError as error:
         raise InputError(
             f"statetest needs the package {error.name}: install pyvm-evm with its [statetest] extra"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pyvm.crypto.backend import Backend
-from pyvm.words import Address
+from pyvm.evm.words import Address
 
 SECP256K1_ORDER = 0xFFFFFFFF_FFFFFFFF_FFFFFFFF_FFFFFFFE_BAAEDCE6_AF48A03B_BFD25E8C_D0364141
 

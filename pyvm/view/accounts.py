@@ -1,11 +1,11 @@
 """The Storage, Logs and balance lists of a view."""
 
-from pyvm.machine import Machine
-from pyvm.state import Slot
-from pyvm.steps import Effects
+from pyvm.debug.steps import Effects
+from pyvm.evm.machine import Machine
+from pyvm.evm.state import Slot
+from pyvm.evm.words import Address, address_hex
 from pyvm.view.inspection import Inspection
 from pyvm.view.shapes import Json, Window, cut_bytes, page
-from pyvm.words import Address, address_hex
 
 
 def storage_page(

@@ -3,10 +3,10 @@
 from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
+from pyvm.debug.timeline import Journey, search
 from pyvm.errors import InputError
-from pyvm.machine import FOREVER, Machine, Stops
-from pyvm.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
-from pyvm.timeline import Journey, search
+from pyvm.evm.machine import FOREVER, Machine, Stops
+from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
 from pyvm.view.inspection import Inspection
 from pyvm.view.sources import Line
 

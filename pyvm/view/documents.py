@@ -5,14 +5,14 @@ from typing import Any
 from pyvm.assembly import listing
 from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import InputError
-from pyvm.forks import fork_named
-from pyvm.reading import ChoiceNeeded, Reading, read_code
-from pyvm.reading.json_text import member
-from pyvm.scenario import from_json, open_draft, to_fragment, to_json
-from pyvm.scenario.drafts import check
-from pyvm.scenario.fields import Problems
-from pyvm.scenario.model import Scenario
-from pyvm.scenario.writing import Json
+from pyvm.evm.forks import fork_named
+from pyvm.formats.pastes import ChoiceNeeded, Reading, read_code
+from pyvm.formats.pastes.json_text import member
+from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
+from pyvm.formats.scenario.drafts import check
+from pyvm.formats.scenario.fields import Problems
+from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.writing import Json
 
 
 def read_draft(draft: object) -> tuple[Scenario | None, Json]:

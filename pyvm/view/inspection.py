@@ -3,13 +3,13 @@
 from functools import lru_cache, partial
 
 from pyvm import crypto
-from pyvm.bytecode import Bytecode
-from pyvm.environment import World
-from pyvm.machine import Machine
-from pyvm.scenario.model import Scenario
-from pyvm.scenario.world import start
-from pyvm.steps import Effects, observe_step
-from pyvm.timeline import Timeline
+from pyvm.debug.steps import Effects, observe_step
+from pyvm.debug.timeline import Timeline
+from pyvm.evm.bytecode import Bytecode
+from pyvm.evm.environment import World
+from pyvm.evm.machine import Machine
+from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.world import start
 from pyvm.view.listing import Listing
 from pyvm.view.profile import Profile
 from pyvm.view.slot_names import SlotNames

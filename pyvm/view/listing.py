@@ -3,9 +3,9 @@
 from bisect import bisect_right
 
 from pyvm.assembly.layout import Region, regions
-from pyvm.bytecode import Bytecode
-from pyvm.opcodes import OPCODES
-from pyvm.opcodes.record import HALTS, JUMP
+from pyvm.evm.bytecode import Bytecode
+from pyvm.evm.opcodes import OPCODES
+from pyvm.evm.opcodes.record import HALTS, JUMP
 from pyvm.view.profile import Profile
 from pyvm.view.shapes import Json, Window, page
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from pyvm.frame import Frame
-from pyvm.machine import Machine
-from pyvm.opcodes.record import JUMP, JUMPI, SWAP
-from pyvm.sentences import gas_sentence, sentence
-from pyvm.steps import NO_BYTES, Effects, memory_range
+from pyvm.debug.sentences import gas_sentence, sentence
+from pyvm.debug.steps import NO_BYTES, Effects, memory_range
+from pyvm.evm.frame import Frame
+from pyvm.evm.machine import Machine
+from pyvm.evm.opcodes.record import JUMP, JUMPI, SWAP
+from pyvm.evm.words import address_hex
 from pyvm.view.accounts import balances_page, logs_page, storage_page
 from pyvm.view.inspection import Inspection
 from pyvm.view.listing import Listing
 from pyvm.view.sequence import outcome_name, result_json
 from pyvm.view.shapes import Json, Window, byte_page, cut_bytes, page, ranges
 from pyvm.view.sources import EDITOR
-from pyvm.words import address_hex
 
 
 def view_at(inspection: Inspection, position: int, windows: Mapping[str, Window]) -> Json:

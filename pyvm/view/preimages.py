@@ -3,12 +3,12 @@
 from bisect import bisect_right, insort
 from collections.abc import Iterator
 
+from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
-from pyvm.machine import Machine
-from pyvm.scenario.model import Scenario
-from pyvm.scenario.world import start, starting_world, world_after
-from pyvm.steps import Effects, observe_step
-from pyvm.words import Word
+from pyvm.evm.machine import Machine
+from pyvm.evm.words import Word
+from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.world import start, starting_world, world_after
 
 _LONGEST = 256
 _MOST = 50_000

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from pyvm.bytecode import Bytecode
+from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
-from pyvm.forks import Fork
-from pyvm.machine import Machine
-from pyvm.opcodes import OPCODES
-from pyvm.opcodes.record import HALTS, SENDS
-from pyvm.scenario.model import Scenario
-from pyvm.steps import Effects, observe_step
+from pyvm.evm.bytecode import Bytecode
+from pyvm.evm.forks import Fork
+from pyvm.evm.machine import Machine
+from pyvm.evm.opcodes import OPCODES
+from pyvm.evm.opcodes.record import HALTS, SENDS
+from pyvm.formats.scenario.model import Scenario
 from pyvm.view.preimages import Preimages
 from pyvm.view.sources import Sources
 

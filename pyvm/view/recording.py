@@ -10,9 +10,9 @@ from dataclasses import replace
 from typing import Any
 
 from pyvm.errors import LimitError
-from pyvm.machine import FOREVER
-from pyvm.scenario import to_fragment
-from pyvm.scenario.model import Scenario
+from pyvm.evm.machine import FOREVER
+from pyvm.formats.scenario import to_fragment
+from pyvm.formats.scenario.model import Scenario
 from pyvm.view.inspection import Inspection
 from pyvm.view.moment import view_at
 from pyvm.view.sequence import Sequence

@@ -1,16 +1,16 @@
 """Runs a scenario's calls one after another, each on the world that the last one left."""
 
-from pyvm.bytecode import at_pc
-from pyvm.environment import World
+from pyvm.contracts.revert_reasons import revert_reason
+from pyvm.debug.sentences import count
+from pyvm.debug.timeline import Journey
 from pyvm.errors import LimitError
-from pyvm.machine import Machine
-from pyvm.revert_reasons import revert_reason
-from pyvm.scenario.model import Call, Scenario
-from pyvm.scenario.world import intrinsic_gas_of, start, starting_world, world_after
-from pyvm.sentences import count
-from pyvm.timeline import Journey
+from pyvm.evm.bytecode import at_pc
+from pyvm.evm.environment import World
+from pyvm.evm.machine import Machine
+from pyvm.evm.words import address_hex
+from pyvm.formats.scenario.model import Call, Scenario
+from pyvm.formats.scenario.world import intrinsic_gas_of, start, starting_world, world_after
 from pyvm.view.shapes import Json, cut_bytes
-from pyvm.words import address_hex
 
 _STRIDE = 8_192
 

@@ -5,12 +5,12 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from time import perf_counter
 
+from pyvm.debug.timeline import Journey
+from pyvm.debug.tracing import trace_text
 from pyvm.errors import InputError, LimitError
-from pyvm.forks import FORKS, fork_named
-from pyvm.scenario import from_json
-from pyvm.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint, Scenario
-from pyvm.timeline import Journey
-from pyvm.tracing import trace_text
+from pyvm.evm.forks import FORKS, fork_named
+from pyvm.formats.scenario import from_json
+from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint, Scenario
 from pyvm.view import documents
 from pyvm.view.cursor import Cursor
 from pyvm.view.inspection import Inspection
@@ -174,12 +174,12 @@ def _forks() -> Json:
 
 
 def _reference(fork: str) -> Json:
-    from pyvm import reference  # late, as the first step does not need it
+    from pyvm.learn import reference  # late, as the first step does not need it
 
     return {"entries": reference.entries(fork_named(fork))}
 
 
 def _examples() -> Json:
-    from pyvm import reference
+    from pyvm.learn import reference
 
     return {"examples": reference.examples()}

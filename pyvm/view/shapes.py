@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pyvm.timeline.calls import KEPT_BYTES
+from pyvm.debug.timeline.calls import KEPT_BYTES
 
 Json = dict[str, Any]
 Window = Mapping[str, Any]  # start, count, and maybe follow

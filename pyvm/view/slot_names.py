@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any
 
 from pyvm import crypto
-from pyvm.sentences import short_hex
+from pyvm.debug.sentences import short_hex
+from pyvm.evm.words import Word, address_hex, signed
 from pyvm.view.preimages import Preimages
-from pyvm.words import Word, address_hex, signed
 
 Found = Iterator[tuple[str, Mapping[str, Any]]]  # each name, with its type
 

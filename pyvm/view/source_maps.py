@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pyvm.bytecode import Bytecode
+from pyvm.evm.bytecode import Bytecode
 
 # "whole" is a contract or a Yul object; "block" is any other range that ends in a brace.
 Extent = Literal["whole", "function", "block", "statement"]

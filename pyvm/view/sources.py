@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from pyvm.bytecode import Bytecode
 from pyvm.errors import InputError
-from pyvm.reading import read_code
-from pyvm.reading.model import Span
-from pyvm.scenario.model import Artifact, Scenario
+from pyvm.evm.bytecode import Bytecode
+from pyvm.formats.pastes import read_code
+from pyvm.formats.pastes.model import Span
+from pyvm.formats.scenario.model import Artifact, Scenario
 from pyvm.view.source_maps import Entry, Extent, Text, entries_by_pc
 
 EDITOR = -1  # the file that a line breakpoint names, in hex or mnemonics

@@ -6,9 +6,9 @@ import rlp
 from coincurve import PrivateKey
 
 from pyvm import crypto
-from pyvm.forks import FORKS
-from pyvm.machine import RIPEMD
-from pyvm.words import address_hex
+from pyvm.evm.forks import FORKS
+from pyvm.evm.machine import RIPEMD
+from pyvm.evm.words import address_hex
 from tests.differential.programs import Writer
 
 # The specification has no Constantinople as first specified: its own is Petersburg.

@@ -1,9 +1,9 @@
 """The stepper has to agree at every step, and the translator at the end."""
 
-from pyvm import transaction
 from pyvm.errors import InvalidTransaction
-from pyvm.statetest.fixture import read_document
-from pyvm.statetest.runner import compare_worlds
+from pyvm.evm import transaction
+from pyvm.formats.statetest.fixture import read_document
+from pyvm.formats.statetest.runner import compare_worlds
 from tests.differential import specification
 from tests.differential.specification import Step
 

@@ -3,11 +3,11 @@
 A statement leaves the stack as it found it, and an expression adds one word.
 """
 
-from pyvm.opcodes import BY_NAME, opcodes_for
-from pyvm.opcodes.record import FRAME, PC, PURE
-from pyvm.precompiles import PRECOMPILES, precompiles_for
-from pyvm.reference.sections import sections
-from pyvm.words import MASK, SIGN_BIT
+from pyvm.evm.opcodes import BY_NAME, opcodes_for
+from pyvm.evm.opcodes.record import FRAME, PC, PURE
+from pyvm.evm.precompiles import PRECOMPILES, precompiles_for
+from pyvm.evm.words import MASK, SIGN_BIT
+from pyvm.learn.reference.sections import sections
 
 EDGES = (0, 0, 1, 1, 2, 7, 8, 30, 31, 32, 255, 256, 257, 2**64, 2**160)
 EDGES += (SIGN_BIT - 1, SIGN_BIT, SIGN_BIT + 1, MASK - 1, MASK)

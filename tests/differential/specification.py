@@ -12,9 +12,9 @@ from ethereum.exceptions import EthereumException
 from ethereum_types.bytes import Bytes0, Bytes20, Bytes32
 from ethereum_types.numeric import U8, U64, U256, Uint
 
-from pyvm.environment import Account
-from pyvm.machine import RIPEMD
-from pyvm.state import Log
+from pyvm.evm.environment import Account
+from pyvm.evm.machine import RIPEMD
+from pyvm.evm.state import Log
 
 MOST_STEPS = 5_000
 

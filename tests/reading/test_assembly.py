@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from pyvm.assembly import assemble, disassemble, listing
 from pyvm.errors import InputError
-from pyvm.forks import FORKS
-from pyvm.reading import read_code
+from pyvm.evm.forks import FORKS
+from pyvm.formats.pastes import read_code
 
 from .support import pyvm, seeded
 

@@ -6,7 +6,7 @@ import pytest
 
 from pyvm.assembly.layout import regions, runtime_range, selectors
 from pyvm.errors import InputError
-from pyvm.reading import ChoiceNeeded, read_code
+from pyvm.formats.pastes import ChoiceNeeded, read_code
 
 from .support import DATA, pyvm, text_of
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyvm.errors import InputError
-from pyvm.scenario import from_json, scenario_from, to_json
+from pyvm.formats.scenario import from_json, scenario_from, to_json
 from pyvm.view.documents import convert, open_text, read_draft
 
 from .support import DATA, pyvm, seeded, text_of

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 
 export const WEB = join(import.meta.dirname, "..");
 export const PROJECT = join(WEB, "..");
@@ -13,7 +13,7 @@ export async function cached(
   fill: (folder: string) => Promise<void>,
 ): Promise<string> {
   const hash = createHash("sha256");
-  for (const path of inputs) hash.update(path).update(readFileSync(path));
+  for (const path of inputs) hash.update(relative(PROJECT, path)).update(readFileSync(path));
   const folder = join(CACHE, `${name}-${hash.digest("hex").slice(0, 16)}`);
   if (existsSync(folder)) return folder;
   mkdirSync(CACHE, { recursive: true });

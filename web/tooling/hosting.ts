@@ -106,7 +106,9 @@ export function hosting(): Plugin {
           [HOSTING]: read(PROJECT, "netlify.toml"),
           "licenses.txt": licences(),
           "evm-playground.js": await plainScript("src/embed/element.ts"),
-          "service-worker.js": await plainScript("src/share/service-worker.ts", { DEPLOYMENT }),
+          "service-worker.js": await plainScript("src/features/share/service-worker.ts", {
+            DEPLOYMENT,
+          }),
         };
         for (const [fileName, source] of Object.entries(files)) {
           this.emitFile({ type: "asset", fileName, source });

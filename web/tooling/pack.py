@@ -20,15 +20,15 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-NOT_IN_BROWSER = ("pyvm/cli/", "pyvm/statetest/", "pyvm/crypto/native", "pyvm/_site/")
+NOT_IN_BROWSER = ("pyvm/cli/", "pyvm/formats/statetest/", "pyvm/crypto/native", "pyvm/_site/")
 # The translator and the reference read these modules' source.
 KEEPS_SOURCE = (
-    "pyvm/opcodes/",
-    "pyvm/precompiles/",
-    "pyvm/words.py",
-    "pyvm/gas.py",
-    "pyvm/messages.py",
-    "pyvm/stepper.py",
+    "pyvm/evm/opcodes/",
+    "pyvm/evm/precompiles/",
+    "pyvm/evm/words.py",
+    "pyvm/evm/gas.py",
+    "pyvm/evm/messages.py",
+    "pyvm/engine/stepper.py",
 )
 # What Pyodide needs only to report an exception.
 ERROR_REPORTING = {"traceback", "linecache", "warnings"}

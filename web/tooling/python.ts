@@ -53,7 +53,7 @@ function runtime(): Promise<string> {
 
 function archives(library: string): Promise<string> {
   const sources = readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
-    .filter((name) => !/^(_site|cli|statetest)\b|__pycache__/.test(name))
+    .filter((name) => !/^(_site|cli|formats.statetest)\b|__pycache__/.test(name))
     .map((name) => join(PROJECT, "pyvm", name))
     .filter((path) => statSync(path).isFile());
   const inputs = [library, join(PROJECT, "pyproject.toml"), ...sources.sort()];

@@ -1,6 +1,6 @@
-import { Editor } from "../editor/Editor";
-import { CallInput } from "../setup/CallInput";
-import { language, run } from "../store/store";
+import { Editor } from "../features/editor/Editor";
+import { CallInput } from "../features/setup/CallInput";
+import { language, run } from "../workspace/store";
 import { Banner } from "./Banner";
 import { DropZone } from "./DropZone";
 import { OpenDialog } from "./dialogs";

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
-import { banner } from "../store/banner";
 import { Button } from "../ui/Button";
+import { banner } from "../workspace/banner";
 
 const LINGER_MS = 6000;
 

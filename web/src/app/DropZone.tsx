@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { openFile } from "../store/opening";
+import { openFile } from "../workspace/opening";
 
 /** Takes a file that is dropped anywhere on the page. */
 export function DropZone() {

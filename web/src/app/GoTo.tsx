@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Move } from "../engine/protocol";
-import { Field } from "../setup/Field";
-import { move } from "../store/store";
 import { Dialog } from "../ui/Dialog";
+import { Field } from "../ui/Field";
+import { move } from "../workspace/store";
 import type { DialogProps } from "./dialogs";
 
 interface Target {

@@ -1,7 +1,7 @@
-import { ForkChoice } from "../setup/ForkChoice";
-import { ShareButton } from "../share/ShareButton";
-import { draft } from "../store/store";
+import { ForkChoice } from "../features/setup/ForkChoice";
+import { ShareButton } from "../features/share/ShareButton";
 import { Button } from "../ui/Button";
+import { draft } from "../workspace/store";
 import { openDialog } from "./dialogs";
 import { switchTheme } from "./theme";
 

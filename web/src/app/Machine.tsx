@@ -11,7 +11,7 @@ import { Program } from "../panels/Program";
 import { Result } from "../panels/Result";
 import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
-import { decoders, move, run, toggleBreakpoint } from "../store/store";
+import { decoders, move, run, toggleBreakpoint } from "../workspace/store";
 import { ProgramStatus } from "./ProgramStatus";
 
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;

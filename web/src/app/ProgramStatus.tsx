@@ -1,5 +1,5 @@
-import { engine, problems, run } from "../store/store";
 import { Button } from "../ui/Button";
+import { engine, problems, run } from "../workspace/store";
 
 /** Says, over the listing, why it is missing or out of date. */
 export function ProgramStatus() {

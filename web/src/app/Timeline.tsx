@@ -1,6 +1,6 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { grouped } from "../panels/format";
-import { move, run } from "../store/store";
+import { move, run } from "../workspace/store";
 
 export function Timeline() {
   // The thumb stays under the finger while the worker catches up.

@@ -1,7 +1,7 @@
 import { grouped } from "../panels/format";
 import { Transport } from "../panels/Transport";
-import { move, pause, play, run } from "../store/store";
 import { Button } from "../ui/Button";
+import { move, pause, play, run } from "../workspace/store";
 import { openDialog } from "./dialogs";
 import { KEY_CAPS, SPEEDS } from "./keys";
 import { Timeline } from "./Timeline";

@@ -2,16 +2,16 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { showError } from "../store/banner";
+import { showError } from "../workspace/banner";
 
 export interface DialogProps {
   onClose: () => void;
 }
 
 const DIALOGS = {
-  examples: async () => (await import("../learn/Gallery")).Gallery,
-  reference: async () => (await import("../learn/Reference")).Reference,
-  setup: async () => (await import("../setup/Setup")).Setup,
+  examples: async () => (await import("../features/learn/Gallery")).Gallery,
+  reference: async () => (await import("../features/learn/Reference")).Reference,
+  setup: async () => (await import("../features/setup/Setup")).Setup,
   goTo: async () => (await import("./GoTo")).GoTo,
   help: async () => (await import("./Help")).Help,
 };

@@ -1,8 +1,8 @@
 /** The keyboard's commands. The help sheet and the buttons' tooltips are made from this list. */
 
 import type { Move } from "../engine/protocol";
-import { BYTECODE_FILE } from "../store/run";
-import { move, pause, play, run, toggleBreakpoint } from "../store/store";
+import { BYTECODE_FILE } from "../workspace/run";
+import { move, pause, play, run, toggleBreakpoint } from "../workspace/store";
 import { openDialog } from "./dialogs";
 import { downloadTrace } from "./trace";
 

@@ -1,7 +1,7 @@
 import { grouped } from "../panels/format";
-import { banner, showError } from "../store/banner";
-import { engine, flush, problems, run } from "../store/store";
 import { download } from "../ui/files";
+import { banner, showError } from "../workspace/banner";
+import { engine, flush, problems, run } from "../workspace/store";
 
 let downloads = 0;
 

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Glimpse } from "../features/share/fragment";
 import { Panel } from "../panels/Panel";
 import type { PanelProps } from "../panels/props";
-import type { Glimpse } from "../share/fragment";
 
 /** The author's text, with the part that is about to run marked. */
 export function Source({ view, program }: PanelProps & { program: Glimpse }) {

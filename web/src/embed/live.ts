@@ -4,8 +4,8 @@ import { computed, signal } from "@preact/signals";
 import { Engine } from "../engine/client";
 import type { Problem } from "../engine/protocol";
 import type { Draft } from "../engine/scenario";
-import { withSource } from "../share/fragment";
-import { Run } from "../store/run";
+import { withSource } from "../features/share/fragment";
+import { Run } from "../workspace/run";
 
 function describe({ message, line, column }: Problem): string {
   return line === null || /\bline \d/i.test(message)

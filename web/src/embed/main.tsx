@@ -1,4 +1,4 @@
-import "../styles/theme.css";
+import "../ui/theme.css";
 import { render } from "preact";
 import { Embed } from "./Embed";
 import { applyTheme, talkToHost } from "./host";

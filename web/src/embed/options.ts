@@ -1,6 +1,6 @@
 /** The parameters that an embed's address has beside those of the link. */
 
-import { parameters } from "../share/fragment";
+import { parameters } from "../features/share/fragment";
 import type { Theme } from "./api";
 
 export const PANELS = [

@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Move } from "../engine/protocol";
 import type { ListName } from "../engine/view";
-import { atStep, type Glimpse, glimpse } from "../share/fragment";
+import { atStep, type Glimpse, glimpse } from "../features/share/fragment";
 import type { State } from "./api";
 import type { Live } from "./live";
 import type { Options } from "./options";

@@ -1,0 +1,1 @@
+"""What a contract is: its ABI, its artifacts and its source."""

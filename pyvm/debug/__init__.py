@@ -1,0 +1,1 @@
+"""A run that goes both ways, and what each step of it did."""

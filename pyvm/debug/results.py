@@ -1,0 +1,87 @@
+"""What the public API gives back: the result of a run, and the account of a step."""
+
+from dataclasses import dataclass
+
+from pyvm.debug.sentences import sentence
+from pyvm.debug.steps import Effects
+from pyvm.evm.machine import Machine
+from pyvm.evm.state import Log
+from pyvm.formats.scenario.model import Call, Scenario
+from pyvm.formats.scenario.world import intrinsic_gas_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """After a failure, `stack` and `memory` are as they were just before it, and storage and
+    logs are rolled back."""
+
+    success: bool
+    error: str | None
+    output: bytes
+    gas_used: int  # by the code alone: `intrinsic_gas` and `refund` are not counted in
+    intrinsic_gas: int
+    refund: int  # before the cap that a transaction puts on it
+    steps: int
+    stack: list[int]  # bottom first
+    memory: bytes
+    storage: dict[int, int]  # the called account's slots that are not zero
+    logs: list[Log]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    pc: int
+    name: str
+    depth: int
+    sentence: str
+    popped: list[int]  # top first
+    pushed: list[int]
+    memory_read: range
+    memory_written: range
+    storage_read: dict[int, int]  # transient storage, for TLOAD and TSTORE
+    storage_written: dict[int, int]
+    gas: int  # without any that it passes on to a call
+    charges: list[tuple[int, str]]  # `gas`, itemised
+    error: str | None
+
+
+def result_of(scenario: Scenario, call: Call, machine: Machine) -> Result:
+    frame, state = machine.frames[0], machine.state
+    assert frame.outcome is not None
+    return Result(
+        success=frame.outcome.success,
+        error=frame.outcome.error,
+        output=frame.outcome.output,
+        gas_used=call.gas - frame.outcome.gas_left,
+        intrinsic_gas=intrinsic_gas_of(scenario, call),
+        refund=state.refund,
+        steps=machine.position,
+        stack=list(frame.stack),
+        memory=bytes(frame.memory),
+        storage=state.storage_of(frame.message.address),
+        logs=list(state.logs.values()),
+    )
+
+
+def step_of(effects: Effects) -> Step:
+    read, written = {}, {}
+    if access := effects.access:
+        if access.written is None:
+            read[access.slot[1]] = access.before
+        else:
+            written[access.slot[1]] = access.written
+    return Step(
+        pc=effects.pc,
+        name=effects.name,
+        depth=effects.depth,
+        sentence=sentence(effects),
+        popped=effects.popped,
+        pushed=effects.pushed,
+        memory_read=effects.read,
+        memory_written=effects.written,
+        storage_read=read,
+        storage_written=written,
+        gas=effects.gas,
+        charges=effects.charges,
+        error=effects.error,
+    )

@@ -1,0 +1,99 @@
+"""Says in plain words what a step did, and what it cost."""
+
+from collections.abc import Callable
+
+from pyvm.debug.steps import Effects
+from pyvm.evm.opcodes.record import SENDS
+from pyvm.evm.words import ADDRESS_MASK, MASK, Word, address_hex, signed
+
+_READABLE = 1 << 32  # beyond this, a word is more often a hash or a mask than a count
+
+# Whether the true result, before wrapping, is another one.
+_WRAPS: dict[str, Callable[[int, int], bool]] = {
+    "ADD": lambda a, b: a + b > MASK,
+    "SUB": lambda a, b: a < b,
+    "MUL": lambda a, b: a * b > MASK,
+    "EXP": lambda a, b: a > 1 and (b > 256 or a**b > MASK),
+}
+_DIVISIONS = ("DIV", "SDIV", "MOD", "SMOD", "ADDMOD", "MULMOD")
+
+
+def short_hex(word: int) -> str:
+    digits = f"{word:x}"
+    if len(digits) <= 16:
+        return f"0x{digits}"
+    kept = 2 if len(set(digits)) == 1 else 6
+    return f"0x{digits[:kept]}…{digits[-min(kept, 4) :]}"
+
+
+def count(number: int, unit: str) -> str:
+    return f"{_Operand(number)} {unit}{'' if number == 1 else 's'}"
+
+
+class _Operand:
+    """A word that a template can ask to see in several ways: "{a:signed}"."""
+
+    def __init__(self, word: Word) -> None:
+        self.word = word
+
+    def __format__(self, reading: str) -> str:
+        word = self.word
+        match reading:
+            case "hex":
+                return short_hex(word)
+            case "signed" if signed(word) < 0:
+                return f"−{_Operand(-signed(word))}"
+            case "address":
+                address = address_hex(word & ADDRESS_MASK)
+                return short_hex(word) if word < 1 << 16 else f"{address[:6]}…{address[-4:]}"
+            case "truth":
+                return "true (1)" if word else "false (0)"
+            case "bytes":
+                return count(word, "byte")
+            case "wei":
+                return f"{word:,} wei"
+        is_round = word < 10**30 and word % 10**6 == 0
+        return f"{word:,}" if word < _READABLE or is_round else short_hex(word)
+
+
+def sentence(step: Effects) -> str:
+    if step.error or step.opcode is None:
+        return step.error or step.name
+    operands = dict(zip(step.opcode.inputs, map(_Operand, step.inputs), strict=True))
+    result = _Operand(step.pushed[0] if step.pushed else 0)
+    text = _template(step, step.opcode.says).format(result=result, **operands)
+    if step.ended:
+        first = step.ended[0][1]
+        if step.opcode.kind == SENDS:
+            text += ": it succeeds at once" if first.success else f": it fails, as {first.error}"
+        elif first.reason not in (None, "revert"):
+            text += f", but {first.error}"
+    return f"{step.name}: {text}"
+
+
+def _template(step: Effects, usual: str) -> str:
+    if step.name in _WRAPS and _WRAPS[step.name](*step.inputs):
+        return usual.replace(" = ", " wraps to ")
+    if step.name in _DIVISIONS and step.inputs[-1] == 0:
+        return f"{usual}, as the EVM defines for a zero divisor"
+    if step.name == "JUMPI" and step.inputs[1] == 0:
+        return "the condition is 0, so go on without jumping to {destination:hex}"
+    if step.access and step.access.written is not None:
+        return f"{usual}, which held {_Operand(step.access.before)}"
+    return usual
+
+
+def gas_sentence(step: Effects) -> str:
+    """For example "22,100 = 2,100 cold slot + 20,000 first write"."""
+    if step.error:
+        return "A failure uses up all the gas that the frame has left"
+    text = f"{step.gas:,}"
+    if len(step.charges) > 1:
+        text += " = " + " + ".join(f"{amount:,} {why}" for amount, why in step.charges)
+    elif step.charges and step.charges[0][1] != "base":
+        text += f" ({step.charges[0][1]})"
+    if step.passed_on:
+        text += f"; {step.passed_on:,} passed on"
+    if step.refund:
+        text += f"; the refund {'grows' if step.refund > 0 else 'shrinks'} by {abs(step.refund):,}"
+    return text

@@ -1,0 +1,145 @@
+"""Takes one step, and notes everything that it did."""
+
+from dataclasses import dataclass
+
+from pyvm.evm.frame import Frame, Message, Outcome
+from pyvm.evm.gas import PASSED_ON
+from pyvm.evm.machine import Machine
+from pyvm.evm.opcodes import Opcode
+from pyvm.evm.opcodes.record import DUP, SENDS, SWAP, Span
+from pyvm.evm.state import Slot
+from pyvm.evm.words import Word
+
+NO_BYTES = range(0)
+
+
+@dataclass(frozen=True)
+class SlotAccess:
+    slot: Slot
+    transient: bool
+    before: Word
+    written: Word | None
+
+
+@dataclass(frozen=True)
+class Effects:
+    position: int
+    pc: int
+    name: str
+    opcode: Opcode | None
+    inputs: list[Word]  # top first; for DUP and SWAP, every word down to the one they reach
+    pushed: list[Word]
+    read: range  # of memory
+    written: range
+    access: SlotAccess | None
+    charges: list[tuple[int, str]]
+    passed_on: int  # gas that goes to a new frame, and is no cost of this step
+    refund: int
+    error: str | None  # why the instruction itself failed
+    depth: int
+    # The frames that ended with this step, innermost first, even if it also began them.
+    ended: list[tuple[Message, Outcome]]
+    depth_after: int
+
+    @property
+    def popped(self) -> list[Word]:
+        shuffles = self.opcode is None or self.opcode.kind in (DUP, SWAP)
+        return [] if shuffles or self.error else self.inputs
+
+    @property
+    def gas(self) -> int:
+        return sum(amount for amount, _ in self.charges)
+
+
+class _Departures:
+    """Listens during one step, and passes everything on."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.frames: list[Frame] = []
+        self.next = machine.observer
+
+    def entered(self, machine: Machine, frame: Frame) -> None:
+        if self.next:
+            self.next.entered(machine, frame)
+
+    def left(self, machine: Machine, frame: Frame) -> None:
+        self.frames.append(frame)
+        if self.next:
+            self.next.left(machine, frame)
+
+
+def step_and_watch(machine: Machine) -> tuple[list[tuple[int, str]], list[Frame]]:
+    """Take a step. Give its charges beyond the fixed price, and the frames that it ended."""
+    frame = machine.frame
+    receipt: list[tuple[int, str]] = []
+    departures = _Departures(machine)
+    frame.receipt, machine.observer = receipt, departures
+    try:
+        machine.run(machine.position + 1)
+    finally:
+        frame.receipt, machine.observer = None, departures.next
+    return receipt, departures.frames
+
+
+def observe_step(machine: Machine) -> Effects:
+    frame, code, state = machine.frame, machine.code, machine.state
+    position, pc, depth, refund = machine.position, frame.pc, len(machine.frames) - 1, state.refund
+    opcode = code.opcode_at(pc)
+    top = frame.stack[-17:]
+    inputs = top[: -len(opcode.inputs) - 1 : -1] if opcode else []
+    fits = opcode is not None and len(inputs) == len(opcode.inputs)
+    access = _slot_access(frame, opcode.name, inputs) if opcode and fits else None
+
+    receipt, ended = step_and_watch(machine)
+
+    error = frame.outcome.error if frame.outcome and frame.outcome.faulted else None
+    charges = [(opcode.price(code.fork), "base"), *receipt] if opcode else []
+    read = written = NO_BYTES
+    pushed = []
+    if opcode and not error:
+        read = memory_range(opcode, opcode.reads, top)
+        written = memory_range(opcode, opcode.writes, top)
+        if opcode.kind == SENDS and frame.pc == pc:  # its output comes when the new frame ends
+            written = NO_BYTES
+        elif opcode.outputs and opcode.kind != SWAP:
+            pushed = frame.stack[-1:]
+            written = written[: len(frame.return_data)] if opcode.kind == SENDS else written
+    gone = [(each.message, each.outcome) for each in ended if each.outcome]
+    if frame in ended and frame.outcome and frame.message.creates and frame.outcome.success:
+        charges.append((frame.gas - frame.outcome.gas_left, "storing the code"))
+    return Effects(
+        position,
+        pc,
+        code.name_at(pc),
+        opcode,
+        inputs,
+        pushed,
+        read,
+        written,
+        None if error else access,
+        [(amount, why) for amount, why in charges if amount and why != PASSED_ON],
+        sum(amount for amount, why in charges if why == PASSED_ON),
+        state.refund - refund if all(outcome.success for _, outcome in gone) else 0,
+        error,
+        depth,
+        gone,
+        len(machine.frames) - 1,
+    )
+
+
+def memory_range(opcode: Opcode, span: Span | None, stack: list[Word]) -> range:
+    """The bytes that an opcode would read or write, given this stack."""
+    if span is None or len(stack) < len(opcode.inputs):
+        return NO_BYTES
+    offset, size = (
+        part if isinstance(part, int) else stack[-1 - opcode.inputs.index(part)] for part in span
+    )
+    return range(offset, offset + size) if size else NO_BYTES
+
+
+def _slot_access(frame: Frame, name: str, inputs: list[Word]) -> SlotAccess | None:
+    if name not in ("SLOAD", "SSTORE", "TLOAD", "TSTORE"):
+        return None
+    slot, transient = (frame.message.address, inputs[0]), name[0] == "T"
+    before = frame.state.transient.get(slot, 0) if transient else frame.state.value(slot)
+    return SlotAccess(slot, transient, before, inputs[1] if len(inputs) > 1 else None)

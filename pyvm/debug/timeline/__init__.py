@@ -1,0 +1,121 @@
+"""Time travel. To go back is to restore a checkpoint and run forwards again, so calls and
+reverts need no code of their own here.
+
+Long journeys are generators that yield every few milliseconds, so that a page can stay alive.
+"""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from pyvm import limits
+from pyvm.debug.timeline.calls import CallIndex
+from pyvm.debug.timeline.checkpoints import Checkpoints
+from pyvm.errors import LimitError
+from pyvm.evm.machine import FOREVER, Machine, Observer, Stops
+
+Journey = Iterator[None]
+
+_NEAR = 1_024  # steps that take no noticeable time to run again
+_LONGEST_STRIDE = 65_536
+_STRIDE_SECONDS = 0.008
+
+
+class Timeline:
+    def __init__(
+        self,
+        start: Callable[[Observer], Machine],
+        budget: int = limits.HISTORY_BYTES,
+        spacing: int = 40_960,
+    ) -> None:
+        self.calls = CallIndex(budget // 4)
+        self.machine = start(self.calls)
+        self.checkpoints = Checkpoints(self.machine, budget - budget // 4, spacing)
+        self.frontier = 0  # the furthest position reached
+        self.end: int | None = 0 if self.machine.outcome else None
+        self.limit: LimitError | None = None  # if that, and no outcome, is what ends the run
+        self._stride = 16
+
+    def seek(self, position: int) -> Machine:
+        """The machine at this position, or at the end if that comes sooner."""
+        if position != self.machine.position:
+            finish(self.travel(position))
+        return self.machine
+
+    def travel(self, target: int) -> Journey:
+        machine = self.machine
+        target = self._within_run(max(target, 0))
+        checkpoint = self.checkpoints.before(target)
+        if not checkpoint.position <= machine.position <= target:
+            if machine.position == self.frontier and self.end is None:
+                self._keep_spare()
+            checkpoint.restore(machine)
+        if target - checkpoint.position > 4 * _NEAR:  # make the next Back from there quick
+            yield from self._advance(target - _NEAR)
+            self._keep_spare()
+        yield from self._advance(target)
+
+    def proceed(self, stops: Stops | None, floor: int = 0) -> Journey:
+        """Take a step, then run to a breakpoint or until fewer than `floor` frames are left."""
+        if not stops and not floor:
+            yield from self.travel(FOREVER)
+            return
+        yield from self._advance(self.machine.position + 1)
+        yield from self._advance(FOREVER, stops, floor)
+
+    def take(self, step: Callable[[Machine], object]) -> bool:
+        """Let `step` move the machine on, and say whether the product's limits allowed it."""
+        machine = self.machine
+        try:
+            step(machine)
+        except LimitError as limit:
+            self.limit, self.end = limit, machine.position
+            self.frontier = self.end
+            self.checkpoints.before(self.end).restore(machine)  # the step was left half done
+            machine.run(self.end)
+            return False
+        self.frontier = max(self.frontier, machine.position)
+        if machine.outcome is not None:
+            self.end = machine.position
+        elif machine.position >= self.checkpoints.next_due:
+            self.checkpoints.extend(machine)
+        return True
+
+    def _advance(self, target: int, stops: Stops | None = None, floor: int = 0) -> Journey:
+        stopped = False
+
+        def stride(machine: Machine) -> None:
+            nonlocal stopped
+            goal = self._within_run(target)
+            due = max(self.checkpoints.next_due, machine.position) + _NEAR
+            until = min(goal, machine.position + self._stride, due)
+            # A checkpoint need not fall on an exact step. Only the journey's end must.
+            exact = goal - machine.position <= _NEAR
+            stopped = machine.run(until, stops, floor, exact)
+
+        while not stopped and self.machine.position < self._within_run(target):
+            began, start = perf_counter(), self.machine.position
+            self.take(stride)
+            self._pace(self.machine.position - start, perf_counter() - began)
+            if self.machine.is_about_to_halt:
+                self._keep_spare()  # the view of the end shows what the last step did
+            yield
+
+    def _pace(self, steps: int, seconds: float) -> None:
+        """One step can take a thousand times as long as another, so strides go by the clock."""
+        if self._stride * seconds < steps * _STRIDE_SECONDS / 2:
+            self._stride = min(2 * self._stride, _LONGEST_STRIDE)
+        elif seconds > _STRIDE_SECONDS and 2 * steps > self._stride:
+            self._stride = max(int(steps * _STRIDE_SECONDS / seconds), 1)
+
+    def _keep_spare(self) -> None:
+        position = self.machine.position
+        if position - self.checkpoints.before(position).position > _NEAR:
+            self.checkpoints.add_spare(self.machine)
+
+    def _within_run(self, position: int) -> int:
+        return position if self.end is None else min(position, self.end)
+
+
+def finish(journey: Journey) -> None:
+    for _ in journey:
+        pass

@@ -1,0 +1,57 @@
+"""The tree of calls, noted on the first pass through a run."""
+
+from dataclasses import dataclass, replace
+
+from pyvm.evm.frame import Frame, Message, Outcome
+from pyvm.evm.machine import Machine
+
+KEPT_BYTES = 4_096  # of each input and output
+_PER_CALL = 900
+
+
+@dataclass(slots=True)
+class CallRecord:
+    message: Message
+    input_size: int
+    precompile: str | None
+    depth: int
+    start: int
+    end: int | None = None
+    outcome: Outcome | None = None
+    output_size: int = 0
+
+
+class CallIndex:
+    """Once its budget is spent, later calls run as ever but go unlisted."""
+
+    def __init__(self, budget: int) -> None:
+        self.records: list[CallRecord] = []
+        self.rows: dict[int, int] = {}  # by start: one step begins one call at most
+        self._room = budget
+
+    def entered(self, machine: Machine, frame: Frame) -> None:
+        if frame.start in self.rows or (self._room < 0 and self.records):
+            return
+        message = frame.message
+        sent = message.code if message.creates else message.data
+        self._room -= _PER_CALL + min(len(sent), KEPT_BYTES) + message.creates * len(sent)
+        precompile = machine.precompile_of(message)
+        self.rows[frame.start] = len(self.records)
+        self.records.append(
+            CallRecord(
+                replace(message, data=sent[:KEPT_BYTES]),
+                len(sent),
+                precompile.name if precompile else None,
+                len(machine.frames) - 1,
+                frame.start,
+            )
+        )
+
+    def left(self, machine: Machine, frame: Frame) -> None:
+        row = self.rows.get(frame.start)
+        if row is None or frame.outcome is None or self.records[row].end is not None:
+            return
+        record, output = self.records[row], frame.outcome.output
+        record.end, record.output_size = machine.position, len(output)
+        record.outcome = replace(frame.outcome, output=output[:KEPT_BYTES])
+        self._room -= len(record.outcome.output)

@@ -1,0 +1,139 @@
+"""Looking back through a run: for the last breakpoint, and for where a value came from."""
+
+from collections.abc import Callable, Generator
+from typing import NamedTuple
+
+from pyvm.debug.steps import memory_range
+from pyvm.debug.timeline import Timeline
+from pyvm.evm.machine import Stops
+from pyvm.evm.opcodes import Opcode
+from pyvm.evm.opcodes.record import DUP, SENDS, SWAP
+from pyvm.evm.state import Slot
+from pyvm.evm.words import Word
+
+# Like a journey, but it ends with the position that it found.
+Search = Generator[None, None, int | None]
+
+_LONGEST_WINDOW = 32_768
+
+
+class Glimpse(NamedTuple):
+    """The machine just before a step."""
+
+    position: int
+    depth: int
+    code: bytes
+    pc: int
+    opcode: Opcode | None
+    height: int
+    top: list[Word]
+    return_size: int
+    journal_size: int
+
+
+def last_step_where(
+    timeline: Timeline, position: int, test: Callable[[Glimpse], bool], earliest: int = 0
+) -> Search:
+    """Put each step before `position` to the test, latest first."""
+    window = 64
+    while position > earliest:
+        start = max(earliest, position - window)
+        yield from timeline.travel(start)
+        machine, glimpses = timeline.machine, []
+        for step in range(start, position):
+            frame, depth = machine.frame, len(machine.frames) - 1
+            glimpses.append(
+                Glimpse(
+                    step,
+                    depth,
+                    frame.message.code,
+                    frame.pc,
+                    machine.code.opcode_at(frame.pc),
+                    len(frame.stack),
+                    frame.stack[-7:],
+                    len(frame.return_data),
+                    len(machine.state.journal),
+                )
+            )
+            machine.run(step + 1)
+            yield
+        for glimpse in reversed(glimpses):
+            if test(glimpse):
+                return glimpse.position
+        position, window = start, min(4 * window, _LONGEST_WINDOW)
+    return None
+
+
+def last_stop(timeline: Timeline, position: int, stops: Stops) -> Search:
+    """Run each stretch between checkpoints at full speed, from the latest one back."""
+    machine = timeline.machine
+    while stops and position > 0:
+        start, found = timeline.checkpoints.before(position - 1).position, None
+        yield from timeline.travel(start)
+        while machine.position < position:
+            if machine.run(min(position, machine.position + 8_192), stops):
+                found = machine.position
+                machine.run(found + 1)
+            yield
+        if found is not None:
+            return found
+        position = start
+    return None
+
+
+def stack_origin(timeline: Timeline, position: int, index: int) -> Search:
+    """Follow a word back through every DUP and SWAP, to the instruction that made it."""
+    machine = timeline.seek(position)
+    depth, start = len(machine.frames) - 1, machine.frame.start
+
+    def made_it(step: Glimpse) -> bool:
+        nonlocal index
+        if step.depth != depth or step.opcode is None:
+            return False
+        top, deepest = step.height - 1, step.height - len(step.opcode.inputs)
+        if step.opcode.kind == DUP:
+            index = deepest if index == top + 1 else index
+        elif step.opcode.kind == SWAP:
+            index = {top: deepest, deepest: top}.get(index, index)
+        else:
+            return step.opcode.outputs > 0 and index == deepest
+        return False
+
+    return last_step_where(timeline, _before_failure(timeline, position), made_it, start)
+
+
+def memory_origin(timeline: Timeline, position: int, offset: int) -> Search:
+    machine = timeline.seek(position)
+    depth, start = len(machine.frames) - 1, machine.frame.start
+    returned = len(machine.frame.return_data)
+
+    def wrote_it(step: Glimpse) -> bool:
+        nonlocal returned
+        if step.depth != depth or step.opcode is None:
+            return False
+        written = memory_range(step.opcode, step.opcode.writes, step.top)
+        if step.opcode.kind == SENDS:  # a call writes no more than it got back
+            written, returned = written[:returned], step.return_size
+        return offset in written
+
+    return last_step_where(timeline, _before_failure(timeline, position), wrote_it, start)
+
+
+def slot_origin(timeline: Timeline, position: int, slot: Slot, transient: bool) -> Search:
+    """The journal holds only the writes that still stand, so a reverted one is never found."""
+    state = timeline.seek(position).state
+    table = state.transient if transient else state.storage
+    writes = [
+        index
+        for index, (changed, key, old) in enumerate(state.journal)
+        if changed is table and key == slot and (transient or old is not None)  # None: warming
+    ]
+    return last_step_where(
+        timeline, position if writes else 0, lambda step: step.journal_size <= writes[-1]
+    )
+
+
+def _before_failure(timeline: Timeline, position: int) -> int:
+    """The instruction that ends a run made nothing, even if it tried."""
+    outcome = timeline.seek(position).outcome
+    return position - 1 if outcome and not outcome.success else position

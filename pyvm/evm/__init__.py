@@ -1,0 +1,1 @@
+"""The whole EVM, and nothing else."""

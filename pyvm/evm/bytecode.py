@@ -1,0 +1,52 @@
+"""Code as the engines see it: instructions, and the places where a jump may land."""
+
+from functools import cached_property
+
+from pyvm.evm.forks import Fork
+from pyvm.evm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for
+from pyvm.evm.opcodes.record import HALTS
+from pyvm.evm.words import Word
+
+_JUMPDEST = BY_NAME["JUMPDEST"].byte
+
+
+class Bytecode:
+    def __init__(self, raw: bytes, fork: Fork) -> None:
+        self.raw = raw
+        self.fork = fork
+        self.opcodes = opcodes_for(fork)
+
+    def opcode_at(self, pc: int) -> Opcode | None:
+        """None past the end, and for a byte that is no opcode in this fork."""
+        return self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
+
+    def halts_at(self, pc: int) -> bool:
+        opcode = self.opcode_at(pc)
+        return opcode is not None and opcode.kind == HALTS
+
+    def operand_at(self, pc: int, size: int) -> Word:
+        """An operand that the end of the code cuts short goes on with zeros."""
+        return int.from_bytes(self.raw[pc + 1 : pc + 1 + size].ljust(size, b"\0"))
+
+    def name_at(self, pc: int) -> str:
+        if pc >= len(self.raw):
+            return "STOP"
+        opcode = OPCODES.get(self.raw[pc])
+        return opcode.name_in(self.fork) if opcode else f"0x{self.raw[pc]:02x}"
+
+    @cached_property
+    def jumpdests(self) -> frozenset[int]:
+        """A JUMPDEST's byte counts only where it is not part of an operand."""
+        sizes = bytes(1 + (opcode.immediate if opcode else 0) for opcode in self.opcodes)
+        raw, strides = self.raw, self.raw.translate(sizes)
+        found, pc, end = [], 0, len(raw)
+        while pc < end:
+            if raw[pc] == _JUMPDEST:
+                found.append(pc)
+            pc += strides[pc]
+        return frozenset(found)
+
+
+def at_pc(pc: int) -> str:
+    """Listings count in hex, and traces in decimal."""
+    return f"at pc {pc}" if pc < 10 else f"at pc {pc} ({pc:#x})"

@@ -1,0 +1,82 @@
+"""The prices that depend on the state. Fixed ones stand beside each opcode."""
+
+from pyvm.errors import OutOfGas
+from pyvm.evm.frame import Frame
+from pyvm.evm.state import Slot
+from pyvm.evm.words import Address, Word, word_count
+
+WARM_ACCESS = 100
+COLD_ACCOUNT = 2_600
+COLD_SLOT = 2_100
+FIRST_WRITE = 20_000
+CALL_VALUE = 9_000
+CALL_STIPEND = 2_300
+NEW_ACCOUNT = 25_000
+CODE_DEPOSIT_BYTE = 200
+
+PASSED_ON = "the new frame"  # on a receipt: gas that is handed over, not spent
+
+
+def charge_copy(frame: Frame, size: int) -> None:
+    frame.charge(3 * word_count(size), "words copied")
+
+
+def charge_account_access(frame: Frame, address: Address) -> None:
+    """The first touch of an account in a transaction costs more (EIP-2929)."""
+    if frame.env.fork.access_lists:
+        if frame.state.add(frame.state.warm_addresses, address):
+            frame.charge(COLD_ACCOUNT, "cold account")
+        else:
+            frame.charge(WARM_ACCESS, "warm account")
+
+
+def charge_slot_write(frame: Frame, slot: Slot, new: Word) -> None:
+    fork, state = frame.env.fork, frame.state
+    if fork.sstore_sentry and frame.gas <= CALL_STIPEND:  # EIP-2200: a stipend must not write
+        raise OutOfGas(f"runs out of gas: it needs more than 2,300 left, has {frame.gas:,}")
+    if state.warm_up(slot) and fork.access_lists:
+        frame.charge(COLD_SLOT, "cold slot")
+
+    current = state.storage[slot]
+    # Without net metering, each write is priced as if it were the transaction's first.
+    original = state.original_value(slot) if fork.net_metering else current
+    if fork.net_metering and new == current:
+        frame.charge(fork.sstore_noop_gas, "same value")
+    elif original != current:
+        frame.charge(fork.sstore_noop_gas, "slot already changed")
+        state.add_refund(_refund_on_rewrite(frame, original, current, new))
+    elif current == 0 and new != 0:
+        frame.charge(FIRST_WRITE, "first write")
+    else:
+        frame.charge(fork.sstore_update_gas, "update")
+        if current != 0 and new == 0:
+            state.add_refund(fork.sstore_clear_refund)
+
+
+def _refund_on_rewrite(frame: Frame, original: Word, current: Word, new: Word) -> int:
+    """Make several writes to a slot cost about what their net change would."""
+    fork = frame.env.fork
+    refund = 0
+    if original != 0 and current == 0:
+        refund -= fork.sstore_clear_refund
+    if original != 0 and new == 0:
+        refund += fork.sstore_clear_refund
+    if new == original:
+        paid = FIRST_WRITE if original == 0 else fork.sstore_update_gas
+        refund += paid - fork.sstore_noop_gas
+    return refund
+
+
+def is_new_account(frame: Frame, address: Address, value: int) -> bool:
+    """Whether sending here adds an account to the state."""
+    if frame.env.fork.clears_empty_accounts:
+        return value > 0 and frame.state.is_empty(address)
+    return not frame.state.exists(address)
+
+
+def forward(frame: Frame, wanted: int) -> int:
+    """Take gas for a child frame: from Tangerine Whistle, at most all but a 64th (EIP-150)."""
+    if frame.env.fork.caps_forwarded_gas:
+        wanted = min(wanted, frame.gas - frame.gas // 64)
+    frame.charge(wanted, PASSED_ON)
+    return wanted

@@ -1,0 +1,228 @@
+"""The machine runs one message to its end: it keeps the list of frames, and moves between them."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from pyvm import limits
+from pyvm.engine.translator import Engine, runner_for
+from pyvm.errors import CreationFailure, Failure, LimitError
+from pyvm.evm.bytecode import Bytecode, at_pc
+from pyvm.evm.environment import Environment
+from pyvm.evm.frame import Frame, Halt, Message, Outcome
+from pyvm.evm.gas import CODE_DEPOSIT_BYTE
+from pyvm.evm.precompiles import Precompile, precompiles_for
+from pyvm.evm.state import State
+
+DEPTH_LIMIT = 1024
+MAX_NONCE = 2**64 - 1
+FOREVER = 1 << 128
+RIPEMD = 3
+
+Stops = Mapping[bytes, frozenset[int]]  # breakpoints: the pcs, by code
+
+_NOWHERE: frozenset[int] = frozenset()
+_SMALL_INT = 1 << 29  # Python counts fastest below 2**30
+
+
+class Observer(Protocol):
+    def entered(self, machine: "Machine", frame: Frame) -> None: ...
+    def left(self, machine: "Machine", frame: Frame) -> None: ...
+
+
+class Machine:
+    def __init__(
+        self,
+        state: State,
+        env: Environment,
+        message: Message,
+        engine: Engine = "auto",
+        observer: Observer | None = None,
+    ) -> None:
+        self.state = state
+        self.env = env
+        self.engine = engine
+        self.observer = observer
+        self.position = 0  # instructions executed so far, over all frames
+        self.frames: list[Frame] = []  # the first one stays when it ends, so that it can be shown
+        self._precompiles = precompiles_for(env.fork)
+        self.ripemd_touched = False
+        self._enter(message)
+        self._leave_ended_frames()
+
+    @property
+    def frame(self) -> Frame:
+        return self.frames[-1]
+
+    @property
+    def code(self) -> Bytecode:
+        return runner_for(self.frame.message.code, self.env.fork).code
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.frames[0].outcome
+
+    @property
+    def is_about_to_halt(self) -> bool:
+        frame = self.frame
+        return frame.start == 0 and frame.outcome is None and self.code.halts_at(frame.pc)
+
+    def run(
+        self, until: int = FOREVER, stops: Stops | None = None, floor: int = 0, exact: bool = True
+    ) -> bool:
+        """Run to this position or to the end. Stop sooner, and return True, just before a
+        breakpoint or once fewer than `floor` frames are left.
+
+        Unless `exact`, it may pause early: after slow work, before the last step, or rather than
+        enter a translated block that would not fit. After a LimitError, `position` is the step
+        that cannot be taken.
+        """
+        frames, fork = self.frames, self.env.fork
+        while self.position < until and frames[0].outcome is None:
+            frame = frames[-1]
+            code = frame.message.code
+            stops_here = stops.get(code, _NOWHERE) if stops else _NOWHERE
+            if frame.pc in stops_here or len(frames) < floor:
+                return True
+            runner = runner_for(code, fork, stops_here)
+            steps = min(until - self.position, _SMALL_INT)
+            done, request = runner.run(frame, steps, self.engine, exact)
+            self.position += done
+            if isinstance(request, LimitError):
+                raise request
+            try:
+                self._serve(frame, runner.code, request)
+            except LimitError:
+                self.position -= 1
+                raise
+            slow = isinstance(request, Message) and self.precompile_of(request)
+            if not exact and (request is None or slow):
+                break
+        return False
+
+    def _serve(
+        self, frame: Frame, code: Bytecode, request: Message | Halt | Failure | None
+    ) -> None:
+        if isinstance(request, Message):
+            self._enter(request)
+        elif isinstance(request, Halt):
+            self._halt(frame, request)
+        elif request is not None:
+            self.position += 1  # the instruction that fails is a step too
+            request.__traceback__ = None  # a cycle, which would keep the frame's memory alive
+            error = f"{code.name_at(frame.pc)} {request}, {at_pc(frame.pc)}"
+            frame.outcome = Outcome(0, reason=request.reason, error=error, faulted=True)
+        self._leave_ended_frames()
+
+    def precompile_of(self, message: Message) -> Precompile | None:
+        if message.creates or message.delegated:
+            return None
+        return self._precompiles.get(message.code_address)
+
+    def _enter(self, message: Message) -> None:
+        state = self.state
+        room = limits.MEMORY_BYTES // 32
+        if self.frames:
+            room = self.frame.word_limit - len(self.frame.memory) // 32
+            self.frame.return_data = b""
+        frame = Frame(message, state, self.env, message.gas, [], bytearray(), room, self.position)
+        frame.outcome = self._refusal(message)
+        if frame.outcome is None and message.creates:
+            state.increment_nonce(message.caller)
+            state.add(state.warm_addresses, message.address)
+            if state.is_occupied(message.address):
+                error = "the new address already has code, a nonce or storage"
+                frame.outcome = Outcome(0, reason=CreationFailure.reason, error=error)
+        frame.journal_mark = len(state.journal)
+        self.frames.append(frame)
+        if self.observer:
+            self.observer.entered(self, frame)
+        if frame.outcome is not None:
+            return
+
+        if message.creates:
+            state.add(state.created, message.address)
+            if self.env.fork.clears_empty_accounts:
+                state.increment_nonce(message.address)
+        if message.kind != "DELEGATECALL":
+            state.transfer(message.caller, message.address, message.value)
+        if precompile := self.precompile_of(message):
+            self._run_precompile(frame, precompile)
+
+    def _refusal(self, message: Message) -> Outcome | None:
+        """A message that is refused never starts, and so gives all of its gas back."""
+        if len(self.frames) > DEPTH_LIMIT:
+            error = f"calls nest {DEPTH_LIMIT:,} deep at most"
+        elif message.kind != "DELEGATECALL" and self.state.balance(message.caller) < message.value:
+            error = f"the caller cannot send {message.value:,} wei: its balance is too low"
+        elif message.creates and self.state.nonce(message.caller) >= MAX_NONCE:
+            error = "the creator's nonce can go no higher"
+        else:
+            return None
+        return Outcome(message.gas, reason="refused", error=error)
+
+    def _run_precompile(self, frame: Frame, precompile: Precompile) -> None:
+        data, fork = frame.message.data, self.env.fork
+        try:
+            frame.charge(precompile.gas(data, fork), "this input")
+            frame.outcome = Outcome(frame.gas, precompile.run(data, fork))
+        except Failure as failure:
+            frame.outcome = Outcome(0, reason=failure.reason, error=f"{precompile.name} {failure}")
+
+    def _halt(self, frame: Frame, halt: Halt) -> None:
+        if halt.reverted:
+            error = f"REVERT undoes the call {at_pc(frame.pc)}"
+            frame.outcome = Outcome(frame.gas, halt.output, "revert", error)
+        elif frame.message.creates:
+            frame.outcome = self._deposit(frame, halt.output)
+        else:
+            frame.outcome = Outcome(frame.gas, halt.output)
+
+    def _deposit(self, frame: Frame, code: bytes) -> Outcome:
+        """What a constructor returns becomes the new account's code."""
+        fork, price = self.env.fork, CODE_DEPOSIT_BYTE * len(code)
+        if fork.rejects_ef_code and code.startswith(b"\xef"):
+            error = "the new code may not start with 0xef (EIP-3541)"
+        elif fork.max_code_size is not None and len(code) > fork.max_code_size:
+            error = f"the new code has {len(code):,} bytes; the most is {fork.max_code_size:,}"
+        elif price <= frame.gas:
+            self.state.deposit_code(frame.message.address, code)
+            return Outcome(frame.gas - price, code)
+        elif fork.unpaid_code_fails:
+            error = f"out of gas: storing the new code needs {price:,}, has {frame.gas:,}"
+        else:
+            return Outcome(frame.gas)  # Frontier leaves an account with no code
+        return Outcome(0, reason=CreationFailure.reason, error=error)
+
+    def _leave_ended_frames(self) -> None:
+        frames, state = self.frames, self.state
+        while True:
+            frame = frames[-1]
+            if frame.outcome is None and frame.pc >= len(frame.message.code):
+                self._halt(frame, Halt())  # the implied STOP is no step
+            if frame.outcome is None:
+                return
+            self.ripemd_touched |= RIPEMD in state.touched and state.is_empty(RIPEMD)
+            if not frame.outcome.success:
+                state.undo_to(frame.journal_mark)
+                if self.ripemd_touched and self.env.fork.clears_empty_accounts:
+                    # Mainnet once kept this one touch through a failure, so it is the rule.
+                    state.add(state.touched, RIPEMD)
+            if self.observer:
+                self.observer.left(self, frame)
+            if len(frames) == 1:
+                return
+            frames.pop()
+            _resume(frames[-1], frame.message, frame.outcome)
+
+
+def _resume(parent: Frame, message: Message, outcome: Outcome) -> None:
+    """Finish the CALL or CREATE that sent the message."""
+    parent.gas += outcome.gas_left
+    if message.creates:
+        parent.stack.append(message.address if outcome.success else 0)
+        parent.return_data = b"" if outcome.success else outcome.output
+    else:
+        parent.stack.append(int(outcome.success))
+        parent.return_data = outcome.output
+        parent.write(message.output_offset, outcome.output[: message.output_size])
+    parent.pc += 1

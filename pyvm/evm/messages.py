@@ -1,0 +1,94 @@
+"""How the calls and creates are priced, and the messages that they send."""
+
+from pyvm import crypto
+from pyvm.errors import CreationFailure
+from pyvm.evm.frame import Frame, Message
+from pyvm.evm.gas import (
+    CALL_STIPEND,
+    CALL_VALUE,
+    NEW_ACCOUNT,
+    charge_account_access,
+    forward,
+    is_new_account,
+)
+from pyvm.evm.words import ADDRESS_MASK, Address, Word, word_count
+
+Range = tuple[int, int]  # of memory: offset and size
+
+
+def call_message(
+    frame: Frame, kind: str, gas: int, target: Word, value: int, input_: Range, output: Range
+) -> Message:
+    """What the four calls share. They differ in whose account runs the code, and for whom."""
+    state, own = frame.state, frame.message
+    target &= ADDRESS_MASK
+    if kind == "CALL" and value:
+        frame.require_writable()
+    charge_account_access(frame, target)
+    delegate = state.delegate(target) if frame.env.fork.delegation else None
+    if delegate is not None:
+        charge_account_access(frame, delegate)
+    if value:
+        frame.charge(CALL_VALUE, "sending value")
+    if kind == "CALL" and is_new_account(frame, target, value):
+        frame.charge(NEW_ACCOUNT, "new account")
+    frame.expand(0, max(_end_of(input_), _end_of(output)))
+    gas = forward(frame, gas)
+
+    code_address = target if delegate is None else delegate
+    return Message(
+        kind,
+        caller=own.caller if kind == "DELEGATECALL" else own.address,
+        address=own.address if kind in ("CALLCODE", "DELEGATECALL") else target,
+        code_address=code_address,
+        code=state.code(code_address),
+        gas=gas + CALL_STIPEND if value else gas,
+        value=own.value if kind == "DELEGATECALL" else value,
+        data=frame.read(*input_),
+        static=own.static or kind == "STATICCALL",
+        delegated=delegate is not None,
+        output_offset=output[0],
+        output_size=output[1],
+    )
+
+
+def create_message(frame: Frame, value: int, code: Range, salt: Word | None) -> Message:
+    fork, creator = frame.env.fork, frame.message.address
+    size = code[1]
+    frame.charge(fork.initcode_word_gas * word_count(size), "words of creation code")
+    if salt is not None:
+        frame.charge(6 * word_count(size), "words hashed")
+    if fork.max_initcode_size is not None and size > fork.max_initcode_size:
+        raise CreationFailure(
+            f"has {size:,} bytes of creation code; the most is {fork.max_initcode_size:,}"
+        )
+    frame.require_writable()
+
+    initcode = frame.read(*code)
+    if salt is None:
+        kind, address = "CREATE", create_address(creator, frame.state.nonce(creator))
+    else:
+        kind, address = "CREATE2", create2_address(creator, salt, initcode)
+    return Message(kind, creator, address, address, initcode, forward(frame, frame.gas), value)
+
+
+def create_address(creator: Address, nonce: int) -> Address:
+    """The hash of the RLP list [creator, nonce]."""
+    digits = nonce.to_bytes((nonce.bit_length() + 7) // 8)
+    encoded_nonce = digits if 0 < nonce < 0x80 else bytes([0x80 + len(digits)]) + digits
+    items = b"\x94" + creator.to_bytes(20) + encoded_nonce
+    return _address_of(bytes([0xC0 + len(items)]) + items)
+
+
+def create2_address(creator: Address, salt: Word, initcode: bytes) -> Address:
+    code_hash = crypto.keccak256(initcode)
+    return _address_of(b"\xff" + creator.to_bytes(20) + salt.to_bytes(32) + code_hash)
+
+
+def _address_of(preimage: bytes) -> Address:
+    return int.from_bytes(crypto.keccak256(preimage)[12:])
+
+
+def _end_of(memory_range: Range) -> int:
+    offset, size = memory_range
+    return offset + size if size else 0

@@ -1,0 +1,33 @@
+"""Every opcode, grouped as the executable specification groups them."""
+
+from functools import cache
+
+from pyvm.evm.forks import Fork
+from pyvm.evm.opcodes import (  # noqa: F401  (importing a group registers its opcodes)
+    arithmetic,
+    bitwise,
+    block,
+    comparison,
+    control_flow,
+    environment,
+    keccak,
+    log,
+    memory,
+    stack,
+    storage,
+    system,
+)
+from pyvm.evm.opcodes.record import OPCODES, Opcode
+
+__all__ = ["BY_NAME", "OPCODES", "Opcode", "opcodes_for"]
+
+BY_NAME = {record.name: record for record in OPCODES.values()}
+BY_NAME |= {record.formerly[0]: record for record in OPCODES.values() if record.formerly}
+BY_NAME |= {"SHA3": BY_NAME["KECCAK256"], "SUICIDE": BY_NAME["SELFDESTRUCT"]}
+
+
+@cache
+def opcodes_for(fork: Fork) -> tuple[Opcode | None, ...]:
+    """For each byte, its opcode in this fork."""
+    known = {byte: record for byte, record in OPCODES.items() if fork.includes(record.since)}
+    return tuple(known.get(byte) for byte in range(256))

@@ -1,0 +1,95 @@
+"""An opcode is written once, as a function. This is the record that everything else reads.
+
+Its parameters are its stack inputs, top first, after an optional `frame`. It returns its output,
+or a Message or a Halt for the machine.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from pyvm.evm.forks import Fork
+from pyvm.evm.frame import Halt, Message
+
+Body = TypeVar("Body", bound=Callable[..., Any])
+
+# How an engine runs an opcode. The first four call a body. Stack shuffles and jumps have none:
+# each engine has a rule for them.
+PURE, FRAME, SENDS, HALTS, PUSH, DUP, SWAP, POP, PC, JUMP, JUMPI, JUMPDEST = range(12)
+
+# A range of memory: the name of the input that holds its offset, and its size or that one's name.
+Span = tuple[str, str | int]
+
+
+class Details(TypedDict, total=False):
+    since: str
+    plus: str
+    fails: str
+    reads: Span
+    writes: Span
+    inline: bool
+    formerly: tuple[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Opcode:
+    byte: int
+    name: str
+    kind: int
+    gas: int | Mapping[str, int]  # the fixed price, or that price by the fork that sets it
+    summary: str
+    says: str  # a template for the sentence that explains a step
+    inputs: tuple[str, ...] = ()
+    outputs: int = 0
+    body: Callable[..., Any] | None = None
+    immediate: int = 0  # bytes of code that follow it
+    since: str = "frontier"
+    plus: str = ""  # what it costs beyond the fixed price, in words
+    fails: str = ""  # how it can fail, beyond stack and gas
+    reads: Span | None = None
+    writes: Span | None = None
+    # It takes `frame`, but never looks at the gas, and charges at most once, before it changes
+    # anything. So the translator need not settle the gas for it.
+    inline: bool = False
+    formerly: tuple[str, str] | None = None  # an earlier name, and the fork that ended it
+
+    def price(self, fork: Fork) -> int:
+        return self.gas if isinstance(self.gas, int) else fork.pick(self.gas)
+
+    def name_in(self, fork: Fork) -> str:
+        if self.formerly and not fork.includes(self.formerly[1]):
+            return self.formerly[0]
+        return self.name
+
+
+OPCODES: dict[int, Opcode] = {}
+
+
+def register(record: Opcode) -> None:
+    OPCODES[record.byte] = record
+
+
+def opcode(
+    byte: int, *, gas: int | Mapping[str, int], says: str, **details: Unpack[Details]
+) -> Callable[[Body], Body]:
+    def define(body: Body) -> Body:
+        names = body.__code__.co_varnames[: body.__code__.co_argcount]
+        returns = body.__annotations__["return"]
+        takes_frame = names[:1] == ("frame",)
+        register(
+            Opcode(
+                byte,
+                name=body.__name__.rstrip("_").upper(),
+                kind={Message: SENDS, Halt: HALTS}.get(returns, FRAME if takes_frame else PURE),
+                gas=gas,
+                summary=" ".join((body.__doc__ or "").split()),
+                says=says,
+                inputs=names[takes_frame:],
+                outputs=int(returns in (int, Message)),
+                body=body,
+                **details,
+            )
+        )
+        return body
+
+    return define

@@ -1,0 +1,207 @@
+"""Everything that a transaction changes, and the one journal that can undo it."""
+
+from typing import Any, NamedTuple, TypeVar
+
+from pyvm import limits
+from pyvm.errors import LimitError
+from pyvm.evm.environment import Account, World
+from pyvm.evm.words import Address, Word
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+Slot = tuple[Address, Word]
+Table = dict[Any, Any]
+# The table, the key, and the old value: None if the key was absent.
+Change = tuple[Table, Any, Any]
+
+_NO_ACCOUNT = Account()
+DELEGATION_PREFIX = b"\xef\x01\x00"
+
+
+class Log(NamedTuple):
+    address: Address
+    topics: tuple[Word, ...]
+    data: bytes
+
+
+class SavedState(NamedTuple):
+    tables: list[Table]
+    # A length would not do: a later revert cuts the journal, and other changes take the place.
+    journal: list[Change]
+
+
+class State:
+    """Tables of changes, laid over a starting world that is only ever read."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.journal: list[Change] = []
+        self._tables: list[Table] = []
+
+        self.balances: dict[Address, int] = self._table()
+        self.nonces: dict[Address, int] = self._table()
+        self.codes: dict[Address, bytes] = self._table()
+        self.storage: dict[Slot, Word] = self._table()  # every slot in use: the warm ones
+        self.transient: dict[Slot, Word] = self._table()
+        self.logs: dict[int, Log] = self._table()
+        self.totals: dict[str, int] = self._table()
+
+        # Sets, kept as tables so that the same journal undoes them.
+        self.warm_addresses: dict[Address, bool] = self._table()
+        self.touched: dict[Address, bool] = self._table()
+        self.created: dict[Address, bool] = self._table()
+        self.destroyed: dict[Address, bool] = self._table()
+
+    def _table(self) -> Table:
+        self._tables.append({})
+        return self._tables[-1]
+
+    # The journal
+
+    def write(self, table: dict[K, V], key: K, value: V) -> None:
+        if len(self.journal) >= limits.STATE_CHANGES:
+            raise LimitError(
+                f"the run passes pyvm's limit of {limits.STATE_CHANGES:,} changes to the state"
+            )
+        self.journal.append((table, key, table.get(key)))
+        table[key] = value
+
+    def add(self, members: dict[K, bool], key: K) -> bool:
+        """Add to a set, and say whether the key is new to it."""
+        if key in members:
+            return False
+        self.write(members, key, True)
+        return True
+
+    def undo_to(self, mark: int) -> None:
+        journal = self.journal
+        while len(journal) > mark:
+            table, key, old = journal.pop()
+            if old is None:
+                del table[key]
+            else:
+                table[key] = old
+
+    def save(self) -> SavedState:
+        return SavedState([table.copy() for table in self._tables], self.journal.copy())
+
+    def restore(self, saved: SavedState) -> None:
+        # In place, because journal entries point at the tables.
+        for table, contents in zip(self._tables, saved.tables, strict=True):
+            table.clear()
+            table.update(contents)
+        self.journal[:] = saved.journal
+
+    # Accounts
+
+    def original(self, address: Address) -> Account:
+        return self.world.get(address, _NO_ACCOUNT)
+
+    def balance(self, address: Address) -> int:
+        balance = self.balances.get(address)
+        return self.original(address).balance if balance is None else balance
+
+    def nonce(self, address: Address) -> int:
+        nonce = self.nonces.get(address)
+        return self.original(address).nonce if nonce is None else nonce
+
+    def code(self, address: Address) -> bytes:
+        code = self.codes.get(address)
+        return self.original(address).code if code is None else code
+
+    def delegate(self, address: Address) -> Address | None:
+        """The account whose code runs in place of this one's (EIP-7702)."""
+        code = self.code(address)
+        if len(code) == 23 and code.startswith(DELEGATION_PREFIX):
+            return int.from_bytes(code[3:])
+        return None
+
+    def exists(self, address: Address) -> bool:
+        """Before Spurious Dragon, a mere touch brings an account into being."""
+        return address in self.touched or address in self.world
+
+    def is_empty(self, address: Address) -> bool:
+        return not (self.code(address) or self.nonce(address) or self.balance(address))
+
+    def is_occupied(self, address: Address) -> bool:
+        """Whether a creation here would collide (EIP-684, EIP-7610)."""
+        stored = any(self.original(address).storage.values())
+        return bool(self.code(address) or self.nonce(address) or stored)
+
+    def credit(self, address: Address, amount: int) -> None:
+        self.add(self.touched, address)
+        if amount:
+            self.write(self.balances, address, self.balance(address) + amount)
+
+    def transfer(self, sender: Address, recipient: Address, amount: int) -> None:
+        if amount:
+            self.credit(sender, -amount)
+        self.credit(recipient, amount)
+
+    def increment_nonce(self, address: Address) -> None:
+        self.write(self.nonces, address, self.nonce(address) + 1)
+
+    # Storage, refunds, logs and new code
+
+    def original_value(self, slot: Slot) -> Word:
+        return self.original(slot[0]).storage.get(slot[1], 0)
+
+    def value(self, slot: Slot) -> Word:
+        value = self.storage.get(slot)
+        return self.original_value(slot) if value is None else value
+
+    def warm_up(self, slot: Slot) -> bool:
+        """Bring a slot into `storage`, and say whether it was cold."""
+        if slot in self.storage:
+            return False
+        self.write(self.storage, slot, self.original_value(slot))
+        return True
+
+    @property
+    def refund(self) -> int:
+        return self.totals.get("refund", 0)
+
+    def add_refund(self, amount: int) -> None:
+        if amount:
+            self.write(self.totals, "refund", self.refund + amount)
+
+    def add_log(self, log: Log) -> None:
+        self._keep(log.data)
+        self.write(self.logs, len(self.logs), log)
+
+    def deposit_code(self, address: Address, code: bytes) -> None:
+        self._keep(code)
+        self.write(self.codes, address, code)
+
+    def _keep(self, data: bytes) -> None:
+        size = self.totals.get("bytes kept", 0) + len(data)
+        if size > limits.KEPT_BYTES:
+            mebibytes = limits.KEPT_BYTES // limits.MIB
+            raise LimitError(f"logs and new code pass pyvm's limit of {mebibytes} MiB")
+        self.write(self.totals, "bytes kept", size)
+
+    def storage_of(self, address: Address) -> dict[Word, Word]:
+        """The slots of one account that are not zero."""
+        written = {key: value for (owner, key), value in self.storage.items() if owner == address}
+        slots = {**self.original(address).storage, **written}
+        return {key: value for key, value in slots.items() if value}
+
+    def final_world(self, *, clear_empty: bool) -> dict[Address, Account]:
+        """The accounts as the next transaction will find them."""
+        written: dict[Address, dict[Word, Word]] = {}
+        for (address, key), value in self.storage.items():
+            written.setdefault(address, {})[key] = value
+        world = dict(self.world)
+        for address in {*self.touched, *self.nonces, *self.codes}:
+            if address in self.destroyed or (clear_empty and self.is_empty(address)):
+                world.pop(address, None)
+                continue
+            slots = {**self.original(address).storage, **written.get(address, {})}
+            world[address] = Account(
+                self.balance(address),
+                self.nonce(address),
+                self.code(address),
+                {key: value for key, value in slots.items() if value},
+            )
+        return world

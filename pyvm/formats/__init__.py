@@ -1,0 +1,1 @@
+"""What users paste and store: code, scenarios, links and state tests."""

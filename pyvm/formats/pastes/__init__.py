@@ -1,0 +1,19 @@
+"""One reader for code in every form that people have it, and for the values that go with it."""
+
+from pyvm.formats.pastes.code import read_code
+from pyvm.formats.pastes.model import ChoiceNeeded, Contract, Reading, Source, Span
+from pyvm.formats.pastes.values import read_address, read_data, read_number, read_wei, read_word
+
+__all__ = [
+    "ChoiceNeeded",
+    "Contract",
+    "Reading",
+    "Source",
+    "Span",
+    "read_address",
+    "read_code",
+    "read_data",
+    "read_number",
+    "read_wei",
+    "read_word",
+]

@@ -1,0 +1,198 @@
+"""The JSON that compilers, build tools and nodes write."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pyvm.assembly.text import shown
+from pyvm.errors import InputError
+from pyvm.formats.pastes.compiled import Compiled, Output
+from pyvm.formats.pastes.json_text import entries, member, parse_json
+from pyvm.formats.pastes.model import Source
+
+T = TypeVar("T")
+
+# Each tool's keys for the same thing.
+_CREATION = ("bytecode", "bin", "unlinked_binary", "deploymentBytecode", "creationBytecode")
+_RUNTIME = (
+    *("deployedBytecode", "bin-runtime", "bytecode_runtime", "runtime", "runtimeBytecode"),
+    *("deployed_bytecode", "code"),
+)
+
+
+def read_document(document: Any) -> Output:
+    if isinstance(document, list):
+        if len(document) == 1 and member(document[0], "jsonrpc"):
+            return _reply(document[0])
+        if document and member(document[0], "type"):
+            raise InputError("this is an ABI, which holds no code; paste the whole artifact")
+        raise InputError("this JSON list holds no code that can be read; paste one item of it")
+    if "jsonrpc" in document or "result" in document:
+        return _reply(document)
+    if member(document, "output", "contracts"):
+        return _standard("Build info", document["output"], member(document, "input", "sources"))
+    contracts = entries(document.get("contracts"))
+    if any(_first(str, member(c, "bin"), member(c, "bin-runtime")) for _, c in contracts):
+        return _combined(document)
+    if "contracts" in document or "errors" in document:
+        return _standard("Standard JSON", document, None)
+    if any(key in document for key in (*_CREATION, *_RUNTIME, "evm")):
+        return _artifact(document)
+    if isinstance(document.get("object"), str):  # one part of an artifact, as Remix copies it
+        return Output("Bytecode object", [Compiled("", runtime=document["object"])])
+    if member(document, "data", "bytecode"):
+        return Output("Remix artifact", [_contract("", {"evm": document["data"]} | document)])
+    vyper = [_contract(name, c) for name, c in entries(document) if member(c, "bytecode")]
+    if vyper:
+        return Output("Combined JSON", vyper)
+    if "language" in document and "sources" in document:
+        raise InputError("this is a compiler's input or metadata, which holds no bytecode")
+    keys = shown(", ".join(list(document)[:8]), 100)
+    raise InputError(f"this JSON holds no bytecode; its keys are: {keys or 'none'}")
+
+
+def _reply(reply: dict[str, Any]) -> Output:
+    if error := reply.get("error"):
+        message = member(error, "message") or error
+        text = shown(message, 200) if isinstance(message, str) else "it gives no message"
+        raise InputError(f"the reply is a JSON-RPC error: {text}")
+    if "method" in reply:
+        raise InputError("this is a JSON-RPC request; send it to a node and paste the reply")
+    result = reply.get("result")
+    if result in ("0x", "0x0", ""):
+        raise InputError("the reply says that the account has no code")
+    if not isinstance(result, str) or not result.startswith("0x"):
+        said = f" ({shown(result, 100)})" if isinstance(result, str) else ""
+        raise InputError(f"the reply's result is not code{said}; ask with eth_getCode")
+    return Output("JSON-RPC reply", [Compiled("", runtime=result)])
+
+
+def _artifact(artifact: dict[str, Any]) -> Output:
+    if "_format" in artifact:
+        form = "Hardhat artifact"
+    elif isinstance(member(artifact, "bytecode", "object"), str):
+        form = "Foundry artifact"
+    elif "schemaVersion" in artifact or "networks" in artifact:
+        form = "Truffle artifact"
+    elif "bytecode_runtime" in artifact:
+        form = "Vyper artifact"
+    else:
+        form = "Huff artifact" if "runtime" in artifact else "Artifact"
+    metadata = _metadata(artifact)
+    target = next(iter(entries(member(metadata, "settings", "compilationTarget"))), ("", ""))
+    path = _first(str, artifact.get("sourcePath"), member(artifact, "ast", "absolutePath"))
+    path = path or target[0]
+    text = _first(str, artifact.get("source"), member(metadata, "sources", path, "content"))
+    # The root of a syntax tree ends its range with the number of its file.
+    number = str(_first(str, member(artifact, "ast", "src"))).rpartition(":")[2][:9]
+    file = int(number) if number.isdecimal() else _first(int, artifact.get("id"))
+    sources = [Source(file, path, text)] if text and file is not None else []
+    name = _first(str, artifact.get("contractName"), target[1]) or ""
+    return Output(form, [_contract(name, artifact)], sources, _library_names(artifact))
+
+
+def _standard_contracts(output: Any) -> Iterator[tuple[str, Any]]:
+    for path, contracts in entries(member(output, "contracts")):
+        for name, contract in entries(contracts):
+            yield f"{path}:{name}", contract
+
+
+def _standard(form: str, output: Any, inputs: Any) -> Output:
+    contracts = list(_standard_contracts(output))
+    for error in _first(list, member(output, "errors")) or []:
+        if not contracts and member(error, "severity") == "error":
+            message = shown(_first(str, member(error, "message")) or "", 200)
+            raise InputError(f"the compiler gave an error, and no code: {message}")
+    files = [(member(file, "id"), path) for path, file in entries(member(output, "sources"))]
+    return _output(form, contracts, files, [inputs, member(output, "sources")])
+
+
+def _combined(output: dict[str, Any]) -> Output:
+    files = list(enumerate(_first(list, output.get("sourceList")) or []))
+    return _output("Combined JSON", entries(output["contracts"]), files, [])
+
+
+def _output(
+    form: str, contracts: list[tuple[str, Any]], files: list[tuple[Any, Any]], tables: list[Any]
+) -> Output:
+    """The sources are beside the output, or in each contract's metadata if solc was so asked."""
+    tables = [*tables, *(member(_metadata(contract), "sources") for _, contract in contracts)]
+    texts = {
+        path: text
+        for table in tables
+        for path, file in entries(table)
+        if isinstance(text := member(file, "content"), str)
+    }
+    sources = [
+        Source(number, path, texts[path])
+        for number, path in files
+        if isinstance(number, int) and isinstance(path, str) and path in texts
+    ]
+    libraries = [name for name, _ in contracts]
+    libraries += (name for _, contract in contracts for name in _library_names(contract))
+    return Output(form, [_contract(*entry) for entry in contracts], sources, libraries)
+
+
+def _parts(contract: Any) -> tuple[Any, Any]:
+    """Its creation code and its runtime code: each a string, or an object with more about it."""
+    holder = member(contract, "evm") or contract
+    creation, runtime = (
+        next((part for key in keys if (part := member(holder, key))), None)
+        for keys in (_CREATION, _RUNTIME)
+    )
+    return creation, runtime
+
+
+def _contract(name: str, contract: Any) -> Compiled:
+    creation, runtime = _parts(contract)
+
+    def code(part: Any) -> str:
+        keys = ("object", "bytecode", "opcodes")
+        return _first(str, part, *(member(part, key) for key in keys)) or ""
+
+    def source_map(part: Any, *keys: str) -> str | None:
+        return _first(str, member(part, "sourceMap"), *(member(contract, key) for key in keys))
+
+    def nested(kind: type[T], *keys: str) -> T | None:
+        return _first(kind, *(_embedded(member(contract, key)) for key in keys))
+
+    return Compiled(
+        name,
+        code(creation),
+        code(runtime),
+        nested(list, "abi"),
+        source_map(creation, "sourceMap", "srcmap"),
+        source_map(runtime, "deployedSourceMap", "srcmap-runtime"),
+        nested(dict, "storageLayout", "storage-layout"),
+        has_immutables=bool(
+            member(runtime, "immutableReferences")
+            or member(contract, "immutableReferences")
+            or member(contract, "layout", "code_layout")
+        ),
+    )
+
+
+def _library_names(contract: Any) -> list[str]:
+    tables = [member(part, "linkReferences") for part in (contract, *_parts(contract))]
+    tables.append(member(contract, "deployedLinkReferences"))
+    return [
+        f"{path}:{name}"
+        for table in tables
+        for path, libraries in entries(table)
+        for name, _ in entries(libraries)
+    ]
+
+
+def _metadata(contract: Any) -> Any:
+    return _embedded(member(contract, "rawMetadata") or member(contract, "metadata"))
+
+
+def _embedded(value: Any) -> Any:
+    """JSON that some tools write as a string within their JSON. The code does not depend on it."""
+    try:
+        return parse_json(value) if isinstance(value, str) else value
+    except InputError:
+        return None
+
+
+def _first(kind: type[T], *values: Any) -> T | None:
+    return next((value for value in values if isinstance(value, kind) and value != ""), None)

@@ -1,0 +1,61 @@
+"""A compiler's output, whatever its form, and choosing one contract's code from it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyvm.assembly.text import shown
+from pyvm.errors import InputError
+from pyvm.formats.pastes.model import ChoiceNeeded, Source
+
+_NAMES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """One contract. Its code is still text, which may hold placeholders for libraries."""
+
+    name: str  # "Token.sol:Token", "Token" or ""
+    creation: str = ""
+    runtime: str = ""
+    abi: list[Any] | None = None
+    creation_map: str | None = None
+    runtime_map: str | None = None
+    storage_layout: dict[str, Any] | None = None
+    has_immutables: bool = False
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(":")[2]
+
+
+@dataclass(frozen=True)
+class Output:
+    form: str
+    contracts: list[Compiled]
+    sources: list[Source] = field(default_factory=list)
+    library_names: list[str] = field(default_factory=list)
+
+    def with_code(self) -> list[Compiled]:
+        return [c for c in self.contracts if {c.creation, c.runtime} - {"", "0x"}]
+
+    def choose(self, wanted: str | None) -> Compiled:
+        contracts = self.with_code()
+        if not contracts:
+            raise InputError(
+                f"this {self.form} holds no code: the contract is abstract or an interface, "
+                "or the compiler was not asked for bytecode"
+            )
+        if len(contracts) == 1 and not (wanted and contracts[0].name):
+            return contracts[0]
+        named = [c for c in contracts if wanted == c.name]
+        named = named or [c for c in contracts if wanted == c.short_name]
+        if len(named) == 1:
+            return named[0]
+        choices = tuple(contract.name for contract in contracts)
+        names = ", ".join(shown(name, 100) for name in choices[:_NAMES_SHOWN])
+        names += ", …" if len(choices) > _NAMES_SHOWN else ""
+        problem = "there are several contracts"
+        if wanted and not named:
+            problem = f"there is no contract {shown(wanted)} with code"
+        cause = f"{problem}; choose from {names} (on the command line, --contract NAME)"
+        raise ChoiceNeeded(cause, choices=choices)

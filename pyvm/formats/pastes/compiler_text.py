@@ -1,0 +1,65 @@
+"""What solc and vyper print in a terminal."""
+
+import re
+
+from pyvm.assembly.layout import runtime_range
+from pyvm.formats.pastes.compiled import Compiled, Output
+
+_HEADING = re.compile(
+    r"^[ \t\v]*+(?:={7} (?P<contract>[^\r\n]{1,500}) ={7}"
+    r"|(?P<part>Binary(?: of the runtime part| representation)?|Opcodes):)[ \t]*+\r?$",
+    re.MULTILINE,
+)
+# A part runs on, however it is wrapped, to a comment or to the next thing that solc prints.
+_END_OF_PART = re.compile(
+    r"\n[ \t]*+(?://|=======|\$ |(?:Warning|Note|Error)\b|Contract (?:JSON ABI|Storage|Transient)"
+    r"|(?:Developer|User) Documentation|[A-Z][A-Za-z ]{1,40}:[ \t]*+\r?\n)"
+)
+_LIBRARY = re.compile(r"// \$[0-9a-f]{34}\$ -> ([^\r\n]++)")
+_TWO_LINES = re.compile(r"\s*+0x([0-9a-f]{64,}+)[ \t]*+\r?\n\s*+0x([0-9a-f]{64,}+)\s*+")
+
+
+def read_compiler_text(text: str) -> Output | None:
+    if "Binary" in text or "Opcodes:" in text:
+        return _solc(text)
+    lines = _TWO_LINES.fullmatch(text)  # vyper -f bytecode,bytecode_runtime
+    if lines is None:
+        return None
+    runtime, creation = sorted(lines.groups(), key=len)
+    if len(creation) % 2 or creation == runtime:
+        return None
+    found = runtime_range(bytes.fromhex(creation))
+    if found is None or creation[2 * found[0] : 2 * found[1]] != runtime:
+        return None
+    return Output("Compiler output", [Compiled("", creation, runtime)])
+
+
+def library_names(text: str) -> list[str]:
+    """Below code with placeholders, solc says in comments which library each stands for."""
+    return _LIBRARY.findall(text)
+
+
+def _solc(text: str) -> Output | None:
+    parts: dict[str, dict[str, str]] = {}
+    name, done = "", 0
+    while heading := _HEADING.search(text, done):
+        if not done and heading["part"] and text[: heading.start()].strip():
+            return None  # a label in someone's mnemonics
+        done = heading.end()
+        if heading["contract"]:
+            name = heading["contract"].removesuffix(" (EVM)")
+            continue
+        end = _END_OF_PART.search(text, done)
+        start, done = done, end.start() if end else len(text)
+        parts.setdefault(name, {})[heading["part"]] = text[start:done].strip()
+    if not parts:
+        return None
+    contracts = [
+        Compiled(
+            name,
+            part.get("Binary") or part.get("Binary representation") or part.get("Opcodes", ""),
+            part.get("Binary of the runtime part", ""),
+        )
+        for name, part in parts.items()
+    ]
+    return Output("solc output", contracts, library_names=library_names(text))

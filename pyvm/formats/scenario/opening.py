@@ -1,0 +1,182 @@
+"""Telling a link or a scenario file from code, and making a scenario of any of them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pyvm.assembly.text import TextError
+from pyvm.errors import InputError
+from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
+from pyvm.evm.words import Address
+from pyvm.formats.pastes import Reading, read_code, read_data, read_wei
+from pyvm.formats.pastes.code import read_json
+from pyvm.formats.pastes.framing import check_text_size, plain, unframed
+from pyvm.formats.pastes.json_text import is_json
+from pyvm.formats.scenario import evm_codes, links
+from pyvm.formats.scenario.drafts import artifacts_of, check, check_version, read_gas, sources_of
+from pyvm.formats.scenario.fields import Problems
+from pyvm.formats.scenario.model import Program, Scenario
+from pyvm.formats.scenario.writing import Json
+
+_FRAGMENT = (
+    r"#?(?:[\w-]{1,40}=[^&\s]*+&(?:amp;)?){0,20}"
+    r"""(?:s=(?![A-Za-z])|code=(?!\s|["'\[]|(?:hex|b)["']))"""  # but not code="…" in a program
+)
+_ADDRESS = rf"(?:https?|file)://|(?:www\.)?evm\.codes/|[\w./:-]{{1,200}}+(?:\?[^#\s]*+)?{_FRAGMENT}"
+_LINK = re.compile(rf"\s*+(?P<opening>[<\"'`(]|\[[^\]\n]{{0,200}}\]\()?(?={_ADDRESS}|{_FRAGMENT})")
+_IFRAME = re.compile(r"""\s*+<iframe\s[^>]{0,2000}?\bsrc=["'](?P<link>[^"']*+)""")
+_SCENARIO_KEY = re.compile(r'"(?:program|calls|accounts)"\s*+:|"version"\s*+:\s*+[0-9]')
+_MOST_PARAMETERS = 100
+
+
+def open_draft(source: str) -> Json | None:
+    """The draft in a permalink, an evm.codes link or a scenario file. None for any other text."""
+    check_text_size(source)
+    text = plain(source)
+    try:
+        text = text if is_json(text) else unframed(text, [])
+        if is_json(text):
+            return _file(read_json(source, text)) if _SCENARIO_KEY.search(text) else None
+    except TextError as error:
+        raise error.placed(source) from None
+    if iframe := _IFRAME.match(text):
+        return _link(iframe["link"])
+    start = _LINK.match(text)
+    if start is None:
+        return None
+    link = source[start.end() : len(text.rstrip())]
+    if link.startswith("#") and re.search(r"[\r\n]\s*+\S++[ \t]++\S|^#code=\S*+[ \t].*\n", link):
+        return None  # a comment
+    # A mail program wraps a long link, and a sentence puts its punctuation after it.
+    link = re.sub(r"[\r\n][ \t>]*+|[\u200b\u00ad]", "", link)
+    return _link(link if link.endswith("...") else link.rstrip(">\"'`).,;"))
+
+
+def _file(document: object) -> Json | None:
+    if not isinstance(document, dict) or document.keys() & {"bytecode", "language"}:
+        return None
+    if not (
+        document.keys() & {"program", "calls", "accounts"} or type(document.get("version")) is int
+    ):
+        return None
+    if document.get("version") is not None:
+        check_version(document["version"], "scenario file")
+    return document
+
+
+def _link(link: str) -> Json:
+    address, has_fragment, fragment = link.partition("#")
+    query = _parameters(address.partition("?")[2])
+    if "codeType" in query or ("evm.codes/" in address[:200] and "code" in query):
+        return evm_codes.draft_of(query)
+    # WordPress adds a fragment of its own, `#?secret=…`, to the address of an iframe.
+    parameters = _parameters((fragment if has_fragment else link).partition("#")[0])
+    if "s" in parameters or "code" in parameters:
+        return links.draft_of(parameters)
+    raise InputError("this link holds no code, and nothing is fetched; paste the code itself")
+
+
+def _parameters(text: str) -> dict[str, str]:
+    pairs = [
+        pair.partition("=") for pair in text.replace("&amp;", "&").split("&", _MOST_PARAMETERS)
+    ]
+    return {name: _unquoted(value) for name, equals, value in pairs if equals}
+
+
+def _unquoted(value: str) -> str:
+    value = value.replace("+", " ")
+    if "%" not in value:
+        return value
+    links.check_link_size(len(value) - 2 * value.count("%"))
+    from urllib.parse import unquote
+
+    return unquote(value)
+
+
+def scenario_from(
+    code: str | bytes,
+    *,
+    calldata: str | bytes | None = None,
+    value: int | str | None = None,
+    gas: int | str | None = None,
+    fork: str | Fork | None = None,
+    contract: str | None = None,
+    libraries: Mapping[str, Address] | None = None,
+    on_reading: Callable[[Reading], None] = lambda _: None,
+) -> Scenario:
+    """A scenario from code in any form, a link or a scenario file's text.
+
+    A keyword that is not None overrides what the text says. Calldata, value and gas go to the call
+    that it opens at.
+    """
+    if not isinstance(fork, str | Fork | None):
+        raise InputError(f"expected a name, not {type(fork).__name__}", path="fork")
+    fork = fork_named(fork) if isinstance(fork, str) else fork
+    changes = {
+        field: _keyword(name, read, given)
+        for field, name, read, given in (
+            ("data", "calldata", read_data, calldata),
+            ("value", "value", read_wei, value),
+            ("gas", "gas", read_gas, gas),
+        )
+        if given is not None
+    }
+    draft = open_draft(code) if isinstance(code, str) else None
+    reading: Reading | None
+    if draft is None:
+        fork = fork or fork_named(DEFAULT_FORK)
+        reading = read_code(code, fork=fork, contract=contract, libraries=libraries)
+        scenario = _of_code(code, reading, fork, contract, libraries or {})
+    else:
+        scenario, reading = _of_draft(draft, fork, contract, libraries or {})
+    if reading:
+        on_reading(reading)
+    calls = list(scenario.calls)
+    calls[scenario.moment.call] = replace(calls[scenario.moment.call], **changes)
+    return replace(scenario, calls=tuple(calls))
+
+
+def _keyword(name: str, read: Callable[[object], Any], given: object) -> Any:
+    try:
+        return read(given)
+    except InputError as error:
+        error.path = name
+        raise
+
+
+def _of_code(
+    code: str | bytes,
+    reading: Reading,
+    fork: Fork,
+    contract: str | None,
+    libraries: Mapping[str, Address],
+) -> Scenario:
+    source = code if isinstance(code, str) else reading.code.hex()
+    return Scenario(
+        Program(reading.code, source=source, contract=contract, libraries=libraries),
+        fork,
+        artifacts=artifacts_of(reading),
+        sources=sources_of(reading),
+    )
+
+
+def _of_draft(
+    draft: Json, fork: Fork | None, contract: str | None, libraries: Mapping[str, Address]
+) -> tuple[Scenario, Reading | None]:
+    if fork:
+        draft["fork"] = fork.name
+    if (contract or libraries) and isinstance(program := draft.get("program"), dict):
+        given = {"contract": contract, "libraries": dict(libraries)}
+        program |= {name: choice for name, choice in given.items() if choice}
+        if program.get("language", "evm") == "evm" and program.get("source"):
+            program.pop("code", None)
+    checked = check(draft)
+    if checked.errors:
+        raise Problems(checked.errors)
+    scenario = checked.scenario
+    language = scenario.program.language
+    is_compiled = scenario.program.code or any(call.to is None for call in scenario.calls)
+    if language != "evm" and not is_compiled:
+        raise InputError(f"this {language.title()} is not compiled yet; open it in the playground")
+    return scenario, checked.reading

@@ -1,0 +1,119 @@
+"""The reference's entries, in the shape of ReferenceEntry in web/src/engine/protocol.ts."""
+
+import re
+from typing import Any
+
+from pyvm.evm.forks import FORKS, Fork, fork_named
+from pyvm.evm.gas import COLD_SLOT, FIRST_WRITE
+from pyvm.evm.opcodes import BY_NAME, Opcode, opcodes_for
+from pyvm.evm.opcodes.record import DUP, POP, PUSH, SWAP
+from pyvm.evm.precompiles import Precompile, precompiles_for
+from pyvm.learn.reference.samples import opcode_sample, precompile_sample
+from pyvm.learn.reference.source import stepper_rules, with_helpers
+
+# "From Berlin, it costs more."
+_DATED = re.compile(r"[Ff]rom ([A-Z][\w ]*), (.*)")
+
+
+def entries(fork: Fork) -> list[dict[str, Any]]:
+    return [
+        *(_opcode_entry(opcode, fork) for opcode in opcodes_for(fork) if opcode),
+        *(_precompile_entry(precompile, fork) for precompile in precompiles_for(fork).values()),
+    ]
+
+
+def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
+    name = opcode.name_in(fork)
+    output, example = opcode_sample(opcode)
+    inputs, outputs = _stack_effect(opcode, output)
+    return {
+        "kind": "opcode",
+        "name": name,
+        "number": opcode.byte,
+        "group": _group(opcode),
+        "summary": opcode.summary,
+        "inputs": inputs,
+        "outputs": outputs,
+        "gas": _gas(opcode, fork),
+        "failures": _failures(opcode, fork),
+        "since": FORKS[opcode.since].title,
+        "example": example.replace(opcode.name, name),
+        "python": with_helpers(opcode.body) if opcode.body else stepper_rules()[opcode.kind],
+    }
+
+
+def _precompile_entry(precompile: Precompile, fork: Fork) -> dict[str, Any]:
+    return {
+        "kind": "precompile",
+        "name": precompile.name,
+        "number": precompile.address,
+        "group": "Precompiles",
+        "summary": " ".join((precompile.function.__doc__ or "").split()),
+        "inputs": list(precompile.inputs),
+        "outputs": list(precompile.outputs),
+        "gas": fork.pick(precompile.prices).text,
+        "failures": _in_force([f"{failure}." for failure in precompile.failures], fork),
+        "since": FORKS[precompile.since].title,
+        "example": precompile_sample(precompile),
+        "python": with_helpers(precompile.function),
+    }
+
+
+def _group(opcode: Opcode) -> str:
+    if opcode.body:
+        return opcode.body.__module__.rpartition(".")[2].replace("_", " ").capitalize()
+    return "Stack" if opcode.kind in (PUSH, POP, DUP, SWAP) else "Control flow"
+
+
+def _stack_effect(opcode: Opcode, output: str) -> tuple[list[str], list[str]]:
+    """Names, top first. A run of words that a shuffle only reaches past is given one."""
+    if opcode.kind not in (DUP, SWAP):
+        return list(opcode.inputs), [output] * opcode.outputs
+    skipped = opcode.inputs.count("")
+    between = [f"({skipped} word{'s' if skipped > 1 else ''})"] if skipped else []
+    if opcode.kind == DUP:
+        return [*between, "original"], ["copy", *between, "original"]
+    return ["a", *between, "b"], ["b", *between, "a"]
+
+
+def _gas(opcode: Opcode, fork: Fork) -> str:
+    price = opcode.price(fork)
+    clauses = _sstore_gas(fork) if opcode.name == "SSTORE" else opcode.plus.split("; ")
+    further = "; ".join(_in_force(clauses, fork))
+    if "memory growth" in further:
+        further += ". Memory of n words costs 3n + n² ÷ 512 in all"
+    if price and further:
+        return f"{price:,}, plus {further}"
+    return further[:1].upper() + further[1:] or f"{price:,}"
+
+
+def _sstore_gas(fork: Fork) -> list[str]:
+    """Its price has changed too often for one sentence to serve every fork."""
+    clauses = [f"{FIRST_WRITE:,} to fill an empty slot, or else {fork.sstore_update_gas:,}"]
+    if fork.net_metering:
+        clauses.append(
+            f"only {fork.sstore_noop_gas:,} if the value stays the same, "
+            "or if the transaction has already changed the slot"
+        )
+    if fork.access_lists:
+        clauses.append(f"{COLD_SLOT:,} more if the slot is cold")
+    return [*clauses, f"clearing a slot refunds {fork.sstore_clear_refund:,}"]
+
+
+def _failures(opcode: Opcode, fork: Fork) -> list[str]:
+    causes = _in_force(re.split(r"(?<=\.) ", opcode.fails), fork)
+    has_static_calls = fork.includes(BY_NAME["STATICCALL"].since)
+    return [cause for cause in causes if has_static_calls or "STATICCALL" not in cause]
+
+
+def _in_force(clauses: list[str], fork: Fork) -> list[str]:
+    """Drops each clause that starts "from" a later fork, and that start from the others."""
+    kept = []
+    for clause in filter(None, clauses):
+        dated = _DATED.fullmatch(clause)
+        if dated is None:
+            kept.append(clause)
+        elif fork.includes(fork_named(dated[1]).name):
+            rest = dated[2]
+            kept.append(rest[0].upper() + rest[1:] if clause[0] == "F" else rest)
+    return kept

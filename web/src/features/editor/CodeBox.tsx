@@ -1,0 +1,189 @@
+/** CodeMirror, showing one source file and what the run says about it. */
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState, type Text } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
+import { effect } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Problem } from "../../engine/protocol";
+import type { Language } from "../../engine/scenario";
+import { BYTECODE_FILE } from "../../workspace/run";
+import { run, toggleBreakpoint, unread } from "../../workspace/store";
+import { hanging } from "./hanging";
+import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLines } from "./marks";
+import { keepingSelection } from "./selection";
+import { colours, SYNTAX } from "./syntax";
+
+export { BYTECODE_FILE };
+
+interface Props {
+  label: string;
+  text: string;
+  language: Language;
+  /** The number by which ranges, gas and breakpoints refer to this text. */
+  file: number;
+  /** False while the run is that of some other text. */
+  current: boolean;
+  problems?: Problem[];
+  warnings?: Problem[];
+  /** Gets the lines that the breakpoints have moved to. Without it the text is read-only. */
+  onChange?: (text: string, stops: number[], replacedAll: boolean) => void;
+}
+
+const syntax = new Compartment();
+const assistance = new Compartment();
+const HINT = "Paste hex, mnemonics, a compiler's output or a link, or drop a file here.";
+
+export function CodeBox(props: Props) {
+  const { text, language, file, current, problems, warnings } = props;
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  /** The text that the editor holds, but for its line endings. */
+  const held = useRef(text);
+
+  useLayoutEffect(() => {
+    const onUpdate = EditorView.updateListener.of(({ docChanged, view, changes, transactions }) => {
+      if (!docChanged) return;
+      let kept = 0;
+      changes.iterGaps((_from, _to, length) => {
+        kept += length;
+      });
+      // A new text is read from its beginning.
+      if (kept === 0) view.dispatch({ effects: EditorView.scrollIntoView(0) });
+      if (transactions.some((one) => one.isUserEvent("given"))) return;
+      held.current = view.state.doc.toString();
+      latest.current.onChange?.(held.current, kept ? stopLines(view) : [], kept === 0);
+    });
+    const onLine = (line: number) => toggleBreakpoint({ file: latest.current.file, line });
+    const view = new EditorView({
+      doc: text,
+      parent: parent.current ?? undefined,
+      extensions: [basics(props, onLine), onUpdate],
+      dispatchTransactions: keepingSelection,
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, []);
+
+  const useEditor = (act: (view: EditorView) => unknown, inputs: unknown[]) =>
+    useLayoutEffect(() => {
+      const cleanUp = editor.current && act(editor.current);
+      return typeof cleanUp === "function" ? () => cleanUp() : undefined;
+    }, inputs);
+
+  useEditor(
+    (view) => {
+      if (text === held.current) return;
+      held.current = text;
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: text },
+        userEvent: "given",
+      });
+    },
+    [text],
+  );
+  useEditor((view) => speak(view, language), [language]);
+  useEditor((view) => followRun(view, file, current), [file, current, text]);
+  useEditor(
+    (view) => {
+      const { doc } = view.state;
+      const all = [...locate(doc, problems, "error"), ...locate(doc, warnings, "warning")];
+      view.dispatch(setDiagnostics(view.state, all));
+    },
+    [problems, warnings],
+  );
+
+  return <div class="code-box" ref={parent} />;
+}
+
+function basics({ label, onChange }: Props, onLine: (line: number) => void) {
+  function leave(view: EditorView) {
+    view.contentDOM.blur();
+    return true;
+  }
+  function click(view: EditorView, line: { from: number }) {
+    onLine(view.state.doc.lineAt(line.from).number);
+    return true;
+  }
+  return [
+    lineNumbers({ domEventHandlers: { click } }),
+    marks,
+    scrollWithin,
+    history(),
+    colours,
+    hanging,
+    syntax.of([]),
+    assistance.of([]),
+    placeholder(HINT),
+    tooltips({ position: "fixed" }),
+    EditorView.lineWrapping,
+    EditorState.readOnly.of(!onChange),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    // Mod-Enter is left for the page, where it runs the code.
+    keymap.of([
+      { key: "Escape", run: leave },
+      { key: "F9", run: (view) => click(view, view.state.selection.main) },
+      ...defaultKeymap.filter((binding) => binding.key !== "Mod-Enter"),
+      ...historyKeymap,
+    ]),
+  ];
+}
+
+function speak(view: EditorView, language: Language): void {
+  view.dispatch({ effects: syntax.reconfigure(SYNTAX[language]) });
+  if (language !== "evm") return;
+  // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
+  import("./assist").then(
+    ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist) }),
+    // The editor works without completion.
+    () => {},
+  );
+}
+
+/** Keeps the marks up to date without rendering the component at each step. */
+function followRun(view: EditorView, file: number, current: boolean): () => void {
+  const isMine = (one: { file: number | null }) => (one.file ?? BYTECODE_FILE) === file;
+  const fresh = () => current && !unread.value && !run.arriving.value;
+  let shown: string | undefined;
+  const stops = [
+    effect(() => {
+      const source = fresh() ? run.view.value?.source : null;
+      const range = source && isMine(source) ? source : null;
+      if (shown !== JSON.stringify(range)) showRunning(view, range);
+      shown = JSON.stringify(range);
+    }),
+    effect(() => {
+      // While the user types, the old figures move with their lines.
+      if (fresh()) showGas(view, run.survey.value?.gasByLine.filter(isMine) ?? []);
+      else if (!current) showGas(view, []);
+    }),
+    effect(() => {
+      const mine = run.breakpoints.value.flatMap((one) =>
+        "line" in one && isMine(one) ? [one.line] : [],
+      );
+      showStops(view, mine);
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+function locate(
+  doc: Text,
+  problems: Problem[] = [],
+  severity: Diagnostic["severity"],
+): Diagnostic[] {
+  return problems.flatMap(({ path, line, column, message }) => {
+    if (path !== "program.source" || line === null) return [];
+    const from = offsetOf(doc, line, column ?? 1);
+    const rest = doc.sliceString(from, Math.min(from + 80, doc.lineAt(from).to));
+    // A word is underlined whole; in a run of hex, only the character at fault.
+    const inWord = /\w/.test(doc.sliceString(Math.max(0, from - 1), from));
+    const length = column === null ? rest.length : (!inWord && rest.match(/^\w+/)?.[0].length) || 1;
+    return [{ from, to: Math.min(from + length, doc.length), severity, message }];
+  });
+}

@@ -1,0 +1,127 @@
+/** Under the editor: what the text was read as, what is wrong with it, and the choices it offers. */
+
+import { openDialog } from "../../app/dialogs";
+import type { Problem } from "../../engine/protocol";
+import { Button } from "../../ui/Button";
+import { Field } from "../../ui/Field";
+import { Icon } from "../../ui/Icon";
+import { editProgram } from "../../workspace/edits";
+import {
+  draft,
+  flush,
+  language,
+  problems,
+  run,
+  selectedCall,
+  understanding,
+  warnings,
+} from "../../workspace/store";
+import { chooseLanguage, languageOf } from "../calls/languages";
+import { Deployment } from "./Deployment";
+
+const IN_SETUP = /^(title|fork|block|accounts|program\.address|calls\.\d+\.(gas|to|caller|origin))/;
+
+export function Understood() {
+  const { description, notes = [], contracts = [] } = understanding.value ?? {};
+  const bytecode = language.value === "evm";
+  const inInput = new RegExp(`^calls\\.${selectedCall.value}\\.(data|value|form)`);
+  const mistakes = problems.value.filter(({ path }) => !inInput.test(path));
+  const unreadable = problems.value.some(({ path }) => !path || path.startsWith("program"));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
+    <div class="understood" tabIndex={0}>
+      {mistakes.length > 0 && (
+        <div role="alert" class="mistakes">
+          {mistakes.map((problem, index) => (
+            <Mistake key={index} problem={problem} />
+          ))}
+        </div>
+      )}
+      {description && !unreadable && (
+        <p class="description">
+          <Icon name="check" />
+          {description}
+        </p>
+      )}
+      {[...notes, ...warnings.value.map(placed)].map((note) => (
+        <p key={note} class="remark">
+          {note}
+        </p>
+      ))}
+      {bytecode && unreadable && <AsSolidity />}
+      {bytecode && contracts.length > 1 && <ContractChoice contracts={contracts} />}
+      {bytecode && <Libraries />}
+      {bytecode && !unreadable && <Deployment />}
+    </div>
+  );
+}
+
+function placed({ message, line, column }: Problem): string {
+  if (line === null || message.toLowerCase().includes(`line ${line}`)) return message;
+  return `Line ${line}${column === null ? "" : `, column ${column}`}: ${message}`;
+}
+
+function Mistake({ problem }: { problem: Problem }) {
+  const call = problem.path.match(/^calls\.(\d+)/)?.[1];
+  const elsewhere = call !== undefined && Number(call) !== selectedCall.value;
+  return (
+    <p>
+      {elsewhere && `Call ${Number(call) + 1}: `}
+      {placed(problem)}{" "}
+      {!elsewhere && IN_SETUP.test(problem.path) && (
+        <button type="button" class="link" onClick={() => openDialog("setup")}>
+          Mend it in Set-up
+        </button>
+      )}
+    </p>
+  );
+}
+
+function AsSolidity() {
+  if (languageOf(draft.value.program?.source ?? "") !== "solidity") return null;
+  return (
+    <Button label="Compile as Solidity" class="small" onClick={() => chooseLanguage("solidity")} />
+  );
+}
+
+function ContractChoice({ contracts }: { contracts: string[] }) {
+  const taken = problems.value.length === 0 ? run.scenario.value?.program.contract : undefined;
+  const chosen = contracts.find((name) => name === (draft.value.program?.contract ?? taken));
+  return (
+    <select
+      class="input"
+      aria-label="Contract"
+      value={chosen ?? ""}
+      onChange={(event) => {
+        editProgram({ contract: event.currentTarget.value });
+        flush();
+      }}
+    >
+      {!chosen && <option value="">Choose a contract</option>}
+      {contracts.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
+
+function Libraries() {
+  const given = draft.value.program?.libraries ?? {};
+  function link(name: string, address: string) {
+    const entries = Object.entries({ ...given, [name]: address });
+    editProgram({ libraries: Object.fromEntries(entries.filter(([, text]) => text)) });
+  }
+  return (
+    <>
+      {understanding.value?.libraries.map((name) => (
+        <Field
+          key={name}
+          label={`Address of ${name}`}
+          value={given[name] ?? ""}
+          placeholder="0x…"
+          onInput={(address) => link(name, address)}
+        />
+      ))}
+    </>
+  );
+}

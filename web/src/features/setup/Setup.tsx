@@ -1,0 +1,61 @@
+import type { DialogProps } from "../../app/dialogs";
+import { Dialog } from "../../ui/Dialog";
+import { DraftField } from "../../ui/Field";
+import { draft, selectedCall } from "../../workspace/store";
+import { setRecipient } from "../calls/list";
+import { Accounts } from "./Accounts";
+import { ForkChoice } from "./ForkChoice";
+import "./setup.css";
+
+const BLOCK = {
+  number: "Number",
+  timestamp: "Timestamp",
+  chainId: "Chain ID",
+  gasLimit: "Gas limit",
+  baseFee: "Base fee",
+  blobBaseFee: "Blob base fee",
+};
+
+export function Setup({ onClose }: DialogProps) {
+  const index = selectedCall.value;
+  const call = `calls.${index}`;
+  const calls = draft.value.calls ?? [];
+  return (
+    <Dialog title="Set-up" onClose={onClose}>
+      <div class="setup">
+        <p class="faint">
+          Changes apply at once. An empty field keeps its default. Write numbers as{" "}
+          <code>1_000</code>, <code>0x3e8</code> or <code>1.5 ether</code>.
+        </p>
+        <fieldset>
+          <legend>Program</legend>
+          <div class="field">
+            <span class="caption">Fork</span>
+            <ForkChoice class="input" />
+          </div>
+          <DraftField path="title" label="Title" />
+          <DraftField path="program.address" label="Address" wide />
+        </fieldset>
+        <fieldset>
+          <legend>{calls.length > 1 ? `Call ${index + 1} of ${calls.length}` : "Call"}</legend>
+          <DraftField path={`${call}.gas`} label="Gas" />
+          <DraftField path={`${call}.gasPrice`} label="Gas price" />
+          {calls[index]?.kind !== "deploy" && (
+            <DraftField path={`${call}.to`} label="To" wide onInput={setRecipient} />
+          )}
+          <DraftField path={`${call}.caller`} label="Caller" wide />
+          <DraftField path={`${call}.origin`} label="Origin" wide />
+        </fieldset>
+        <fieldset>
+          <legend>Block</legend>
+          {Object.entries(BLOCK).map(([key, label]) => (
+            <DraftField key={key} path={`block.${key}`} label={label} />
+          ))}
+          <DraftField path="block.coinbase" label="Coinbase" wide />
+          <DraftField path="block.prevRandao" label="Randao, or difficulty before Paris" wide />
+        </fieldset>
+        <Accounts />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,90 @@
+import { useRef, useState } from "preact/hooks";
+import type { Scenario } from "../../engine/scenario";
+import { Button } from "../../ui/Button";
+import { download, readFile } from "../../ui/files";
+import { engine, open, problemOf } from "../../workspace/store";
+import { openSaved } from "./address";
+import { forgetDraft, type SavedDraft, savedDrafts } from "./drafts";
+
+interface Props {
+  scenario: Scenario | undefined;
+  onOpened: () => void;
+}
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function fileName({ title }: Scenario): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["scenario"];
+  return `${words.join("-").slice(0, 60)}.json`;
+}
+
+function nameOf({ draft }: SavedDraft): string {
+  return draft.title || draft.program?.source?.slice(0, 200).trim() || "Empty";
+}
+
+export function FileTab({ scenario, onOpened }: Props) {
+  const picker = useRef<HTMLInputElement>(null);
+  const [problem, setProblem] = useState("");
+  const [drafts, setDrafts] = useState(savedDrafts);
+
+  async function openFile(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    if (!file) return;
+    try {
+      open((await engine.request("open", { text: await readFile(file) })).draft);
+      onOpened();
+    } catch (error) {
+      setProblem(`${file.name}: ${problemOf(error).message}`);
+    }
+    input.value = "";
+  }
+
+  function save(whole: Scenario) {
+    const text = `${JSON.stringify(whole, null, 2)}\n`;
+    download(fileName(whole), new Blob([text], { type: "application/json" }));
+  }
+
+  return (
+    <>
+      <p>
+        A scenario file holds all that a link does, at any size. <code>pyvm run</code> runs it too.
+      </p>
+      <div class="share-row">
+        {scenario && <Button label="Save file" icon="download" onClick={() => save(scenario)} />}
+        <Button label="Open file" icon="upload" onClick={() => picker.current?.click()} />
+        <input ref={picker} type="file" hidden onChange={(e) => openFile(e.currentTarget)} />
+      </div>
+      {problem && (
+        <p role="alert" class="bad">
+          {problem}
+        </p>
+      )}
+      {drafts.length > 0 && <h3>Your drafts in this browser</h3>}
+      <ul class="share-drafts">
+        {drafts.map((saved) => (
+          <li key={saved.id} class="share-row">
+            <button
+              type="button"
+              class="link mono cut"
+              onClick={() => {
+                openSaved(saved);
+                onOpened();
+              }}
+            >
+              {nameOf(saved)}
+            </button>
+            <span class="faint">{WHEN.format(saved.saved)}</span>
+            <Button
+              label="Forget"
+              class="quiet small"
+              onClick={() => {
+                forgetDraft(saved.id);
+                setDrafts(savedDrafts());
+              }}
+            />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

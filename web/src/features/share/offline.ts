@@ -1,0 +1,18 @@
+import { effect } from "@preact/signals";
+import { run } from "../../workspace/store";
+
+/** Once the first run is on show, so that the service worker finds Python in the HTTP cache. */
+export function keepForOffline(): void {
+  let registered = false;
+  effect(() => {
+    if (registered || !run.view.value) return;
+    registered = true;
+    register().catch(() => {
+      // Private windows, sandboxes and plain HTTP have no service workers, and no offline use.
+    });
+  });
+}
+
+async function register(): Promise<void> {
+  await navigator.serviceWorker.register("service-worker.js");
+}

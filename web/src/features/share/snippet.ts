@@ -1,0 +1,51 @@
+/** Text for other people's pages. */
+
+import type { Options } from "../../embed/options";
+
+export type EmbedChoices = Pick<Options, "panels" | "theme" | "autoplay" | "edit">;
+
+/** Safe inside double quotes in HTML, Markdown and MDX, and inside Liquid and Go templates. */
+function escaped(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[&<>"'`{}\\]/g, (mark) => (mark === "&" ? "&amp;" : `&#${mark.charCodeAt(0)};`));
+}
+
+/** The recording goes last, so that the parameters a writer may want to change are easy to find. */
+export function embedFragment(link: string, choices: EmbedChoices, recording: string): string {
+  const { panels, theme, autoplay, edit } = choices;
+  return [
+    link,
+    `panels=${panels.join(",")}`,
+    theme !== "auto" && `theme=${theme}`,
+    autoplay && "autoplay=1",
+    edit !== "button" && `edit=${edit === "open" ? 1 : 0}`,
+    recording && `rec=${recording}`,
+  ]
+    .filter(Boolean)
+    .join("&");
+}
+
+/** Tall enough for a phone, where the panels after the second stand one under another. */
+export function embedHeight({ panels, edit }: EmbedChoices): number {
+  return 380 + 80 * Math.max(0, panels.length - 2) + (edit === "open" ? 96 : 0);
+}
+
+/** One line without `style`, which MDX would want as an object. */
+export function iframeSnippet(url: string, title: string, height: number): string {
+  const size = `width="100%" height="${height}" frameborder="0"`;
+  return `<iframe src="${escaped(url)}" title="${escaped(title)}" ${size} loading="lazy" allow="clipboard-write"></iframe>`;
+}
+
+export function elementSnippet(site: string, fragment: string, title: string): string {
+  return [
+    `<script src="${escaped(site)}evm-playground.js" async></script>`,
+    `<evm-playground title="${escaped(title)}" link="#${escaped(fragment)}"></evm-playground>`,
+  ].join("\n");
+}
+
+/** A picture that leads to the playground. */
+export function pictureMarkdown(file: string, description: string, url: string): string {
+  const words = description.replace(/\s+/g, " ").replace(/[&*<>[\\\]_`{}]/g, "\\$&");
+  return `[![${words}](${file})](${url.replaceAll("(", "%28").replaceAll(")", "%29")})`;
+}
