@@ -8,8 +8,9 @@ PY := $(BIN)/python
 PYVM := $(BIN)/pyvm
 PIP_INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 NODE_MODULES := web/node_modules/.package-lock.json
+TOOLS := tests/tools/node_modules/.package-lock.json
 
-.PHONY: serve site test lint format test-firefox test-install conformance differential bench chromium
+.PHONY: serve site test lint format test-firefox test-install conformance differential bench chromium tools
 .NOTPARALLEL:
 
 serve: site .venv/.run
@@ -18,7 +19,7 @@ serve: site .venv/.run
 site: $(NODE_MODULES) | $(PY)
 	cd web && PYTHON=../$(PY) npm run --silent build
 
-test: lint site chromium
+test: lint site chromium tools
 	$(PY) -m pytest
 
 lint: .venv/.dev $(NODE_MODULES)
@@ -40,18 +41,20 @@ test-firefox: site chromium .venv/.firefox
 test-install: chromium
 	$(PY) -m pytest e2e -m install
 
-conformance: site chromium
+conformance: site chromium tools
 	$(PYVM) statetest "$(PYVM_SHARED)/conformance/state-tests" $(ARGS)
 	$(PY) -m pytest -m exhaustive
 
 differential: .venv/.dev
 	$(PY) -m tests.differential $(ARGS)
 
-bench: site chromium .venv/.bench
+bench: site chromium tools .venv/.bench
 	$(PY) -m bench $(ARGS)
 
 chromium: .venv/.dev
 	$(PY) -m e2e.install_browser chromium
+
+tools: $(TOOLS)
 
 $(PY):
 	$(PYTHON) -m venv .venv
@@ -70,4 +73,9 @@ $(PY):
 
 $(NODE_MODULES): web/package-lock.json
 	cd web && npm install --no-save --include=dev --no-audit --no-fund
+	touch $@
+
+# Foundry's install scripts only download what npm's optional dependencies already bring.
+$(TOOLS): tests/tools/package-lock.json
+	cd tests/tools && npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund
 	touch $@
