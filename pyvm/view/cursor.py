@@ -3,12 +3,12 @@
 from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
+from pyvm.contracts.source.place import Line
 from pyvm.debug.timeline import Journey, search
 from pyvm.errors import InputError
 from pyvm.evm.machine import FOREVER, Machine, Stops
 from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
 from pyvm.view.inspection import Inspection
-from pyvm.view.sources import Line
 
 # A move yields often. It ends with a notice if it had nowhere to go.
 Move = Generator[None, None, str | None]

@@ -3,6 +3,9 @@
 from functools import lru_cache, partial
 
 from pyvm import crypto
+from pyvm.contracts.source.place import Place
+from pyvm.contracts.source.slot_names import SlotNames
+from pyvm.debug.places import Places
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.debug.timeline import Timeline
 from pyvm.evm.bytecode import Bytecode
@@ -12,8 +15,6 @@ from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start
 from pyvm.view.listing import Listing
 from pyvm.view.profile import Profile
-from pyvm.view.slot_names import SlotNames
-from pyvm.view.sources import Place, Sources
 
 _REMEMBERED_STEPS = 8
 
@@ -24,7 +25,7 @@ class Inspection:
         self.call = scenario.calls[scenario.moment.call]
         self.start = partial(start, scenario, self.call, world, "auto")
         self.timeline = Timeline(self.start)
-        self.sources = Sources(scenario)
+        self.sources = Places(scenario)
         self.profile = Profile(self.start(), scenario, self.sources)
         self.listing_of = lru_cache(16)(lambda code: Listing(Bytecode(code, scenario.fork)))
         self.name_of = lru_cache(256)(self._name_of)

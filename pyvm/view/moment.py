@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from pyvm.debug.places import EDITOR
 from pyvm.debug.sentences import gas_sentence, sentence
 from pyvm.debug.steps import NO_BYTES, Effects, memory_range
 from pyvm.evm.frame import Frame
@@ -13,7 +14,6 @@ from pyvm.view.inspection import Inspection
 from pyvm.view.listing import Listing
 from pyvm.view.sequence import outcome_name, result_json
 from pyvm.view.shapes import Json, Window, byte_page, cut_bytes, page, ranges
-from pyvm.view.sources import EDITOR
 
 
 def view_at(inspection: Inspection, position: int, windows: Mapping[str, Window]) -> Json:

@@ -1,39 +1,20 @@
-"""What was hashed, so that a slot such as a mapping's entry can be traced back to its key."""
+"""Gathers what a run hashes, and what the calls before it hashed."""
 
-from bisect import bisect_right, insort
 from collections.abc import Iterator
 
+from pyvm.contracts.source import preimages
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
 from pyvm.evm.machine import Machine
-from pyvm.evm.words import Word
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start, starting_world, world_after
 
 _LONGEST = 256
-_MOST = 50_000
-_FURTHEST_OFFSET = 1 << 32  # of an array's element, or a struct's member, from its hash
 _MOST_RECALLED_STEPS = 1_000_000
 _KECCAK256 = 0x20
 
 
-class Preimages:
-    def __init__(self) -> None:
-        self._data: dict[Word, bytes] = {}
-        self._hashes: list[Word] = []  # sorted
-
-    def __call__(self, slot: Word) -> tuple[bytes, int] | None:
-        """The data whose hash this slot is, or lies just after; and how far after."""
-        index = bisect_right(self._hashes, slot) - 1
-        if index < 0 or slot - self._hashes[index] >= _FURTHEST_OFFSET:
-            return None
-        return self._data[self._hashes[index]], slot - self._hashes[index]
-
-    def add(self, digest: Word, data: bytes) -> None:
-        if digest not in self._data and len(self._hashes) < _MOST:
-            self._data[digest] = data
-            insort(self._hashes, digest)
-
+class Preimages(preimages.Preimages):
     def note(self, hashing: Effects, memory: bytearray) -> None:
         if hashing.pushed and len(hashing.read) <= _LONGEST:
             self.add(hashing.pushed[0], bytes(memory[hashing.read.start : hashing.read.stop]))

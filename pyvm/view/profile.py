@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from pyvm.debug.places import Places
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
 from pyvm.evm.bytecode import Bytecode
@@ -19,7 +20,6 @@ from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, SENDS
 from pyvm.formats.scenario.model import Scenario
 from pyvm.view.preimages import Preimages
-from pyvm.view.sources import Sources
 
 MOST_STEPS = 1_000_000
 _MARKS_OF_A_KIND = 150
@@ -44,7 +44,7 @@ class Tally:
 
 
 class Profile:
-    def __init__(self, machine: Machine, scenario: Scenario, sources: Sources) -> None:
+    def __init__(self, machine: Machine, scenario: Scenario, sources: Places) -> None:
         self.steps = 0
         self.complete = False
         self.tallies: dict[bytes, dict[int, Tally]] = {}  # by code, then by pc

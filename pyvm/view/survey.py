@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from pyvm.debug.places import EDITOR
 from pyvm.debug.timeline import Journey
 from pyvm.evm.environment import World
 from pyvm.evm.words import address_hex
@@ -9,7 +10,6 @@ from pyvm.view.inspection import Inspection
 from pyvm.view.profile import Profile
 from pyvm.view.sequence import Sequence
 from pyvm.view.shapes import Json
-from pyvm.view.sources import EDITOR
 
 # An endless loop with plenty of gas must not keep a laptop busy unasked.
 MOST_UNASKED_STEPS = 30_000_000

@@ -6,9 +6,8 @@ from itertools import islice
 from typing import Any
 
 from pyvm import crypto
-from pyvm.debug.sentences import short_hex
+from pyvm.contracts.source.preimages import Preimages
 from pyvm.evm.words import Word, address_hex, signed
-from pyvm.view.preimages import Preimages
 
 Found = Iterator[tuple[str, Mapping[str, Any]]]  # each name, with its type
 
@@ -116,10 +115,13 @@ def _key(key: bytes, label: str) -> str:
             return hex(number)
         return f"{address_hex(number)[:6]}…{address_hex(number)[-4:]}"
     if label.startswith("bytes"):
-        data = key[: int(label[5:] or len(key))].hex()
-        return f"0x{data}" if len(data) <= 16 else f"0x{data[:6]}…{data[-4:]}"
+        return _shortened(key[: int(label[5:] or len(key))].hex())
     if label == "bool":
         return str(bool(number)).lower()
     if label.startswith("int"):
         return str(signed(number))
-    return str(number) if number < 1 << 64 else short_hex(number)
+    return str(number) if number < 1 << 64 else _shortened(f"{number:x}")
+
+
+def _shortened(digits: str) -> str:
+    return f"0x{digits}" if len(digits) <= 16 else f"0x{digits[:6]}…{digits[-4:]}"

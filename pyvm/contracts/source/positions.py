@@ -1,52 +1,43 @@
 """Ties running code to its artifact, and each instruction to its place in the source."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Generic, Protocol, TypeVar
 
-from pyvm.errors import InputError
+from pyvm.contracts.source.maps import Entry, Extent, Text, entries_by_pc
+from pyvm.contracts.source.place import Line, Place
 from pyvm.evm.bytecode import Bytecode
-from pyvm.formats.pastes import read_code
-from pyvm.formats.pastes.model import Span
-from pyvm.formats.scenario.model import Artifact, Scenario
-from pyvm.view.source_maps import Entry, Extent, Text, entries_by_pc
-
-EDITOR = -1  # the file that a line breakpoint names, in hex or mnemonics
-
-Line = tuple[int, int]  # a file, and a line of it
+from pyvm.evm.forks import Fork
 
 _JUMPDEST, _RETURN = b"\x5b", b"\xf3"
 
 
-class Place(NamedTuple):
-    """From 1, in code points; the end is exclusive."""
+class Compiled(Protocol):
+    @property
+    def creation(self) -> bytes: ...
+    @property
+    def runtime(self) -> bytes: ...
+    @property
+    def creation_map(self) -> str | None: ...
+    @property
+    def runtime_map(self) -> str | None: ...
 
-    file: int
-    line: int
-    column: int
-    end_line: int
-    end_column: int
+
+Artifact = TypeVar("Artifact", bound=Compiled)
 
 
-class Sources:
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
-        self._texts = {
-            file.id: Text(scenario.program.source if file.text is None else file.text)
-            for file in scenario.sources
-        }
+class Sources(Generic[Artifact]):
+    def __init__(self, artifacts: Sequence[Artifact], texts: Mapping[int, str], fork: Fork) -> None:
+        self._artifacts, self._fork = artifacts, fork
+        self._texts = {file: Text(text) for file, text in texts.items()}
         self.artifact_of = lru_cache(256)(self._artifact_of)
         self._map_of = lru_cache(64)(self._read_map)
-        self._spans_of = lru_cache(64)(self._read_spans)
 
     def place(self, code: bytes, pc: int) -> Place | None:
         entry = self._map_of(code).get(pc)
-        if entry is None:
-            span = self._spans_of(code).get(pc)
-            return span and Place(EDITOR, *span)
-        text = self._texts.get(entry.file)
-        if text is None:
+        text = self._texts.get(entry.file) if entry else None
+        if entry is None or text is None:
             return None
         return Place(entry.file, *text.locate(entry.start), *text.locate(entry.end))
 
@@ -54,17 +45,14 @@ class Sources:
         """For stepping. An instruction that stands for a whole block has none, or stepping would
         bounce between each statement and the top of its function."""
         entry = self._map_of(code).get(pc)
-        if entry is None:
-            span = self._spans_of(code).get(pc)
-            return span and (EDITOR, span[0])
-        return self._first_line(entry) if self._extent(entry) == "statement" else None
+        return self._first_line(entry) if entry and self._extent(entry) == "statement" else None
 
     def entries(self, code: bytes, file: int, line: int) -> list[int]:
         """The pcs at which execution comes onto a line or, if the line has no statement, into the
         function that it begins."""
         mapped, wanted = self._map_of(code), (file, line)
         found, previous = [], None
-        for pc in mapped or self._spans_of(code):
+        for pc in mapped:
             here = self.line(code, pc)
             if here == wanted and (here != previous or code[pc : pc + 1] == _JUMPDEST):
                 found.append(pc)
@@ -98,7 +86,7 @@ class Sources:
         return entry.file, self._texts[entry.file].line_at(entry.start)
 
     def _artifact_of(self, code: bytes) -> Artifact | None:
-        artifacts = self._scenario.artifacts if code else ()
+        artifacts = self._artifacts if code else ()
         matches = (
             [a for a in artifacts if code == a.runtime]
             or [a for a in artifacts if _same_but_for_immutables(code, a.runtime)]
@@ -112,23 +100,7 @@ class Sources:
             return {}
         deployed = _same_but_for_immutables(code, artifact.runtime)
         source_map = artifact.runtime_map if deployed else artifact.creation_map
-        return entries_by_pc(Bytecode(code, self._scenario.fork), source_map) if source_map else {}
-
-    def _read_spans(self, code: bytes) -> Mapping[int, Span]:
-        """Of hex or mnemonics in the editor."""
-        scenario, program = self._scenario, self._scenario.program
-        if program.language != "evm" or not program.source or self.artifact_of(code):
-            return {}
-        try:
-            reading = read_code(
-                program.source,
-                fork=scenario.fork,
-                contract=program.contract,
-                libraries=program.libraries,
-            )
-        except InputError:
-            return {}  # a stored scenario runs by its bytes, whatever its text says
-        return reading.spans if reading.code and code.startswith(reading.code) else {}
+        return entries_by_pc(Bytecode(code, self._fork), source_map) if source_map else {}
 
 
 def _same_but_for_immutables(code: bytes, runtime: bytes) -> bool:

@@ -1,0 +1,1 @@
+"""From running code back to its source: lines, functions and variables."""

@@ -1,0 +1,15 @@
+"""A range of a source file, as people count it."""
+
+from typing import NamedTuple
+
+Line = tuple[int, int]  # a file, and a line of it
+
+
+class Place(NamedTuple):
+    """From 1, in code points; the end is exclusive."""
+
+    file: int
+    line: int
+    column: int
+    end_line: int
+    end_column: int

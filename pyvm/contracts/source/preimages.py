@@ -1,0 +1,26 @@
+"""What was hashed, so that a slot such as a mapping's entry can be traced back to its key."""
+
+from bisect import bisect_right, insort
+
+from pyvm.evm.words import Word
+
+_MOST = 50_000
+_FURTHEST_OFFSET = 1 << 32  # of an array's element, or a struct's member, from its hash
+
+
+class Preimages:
+    def __init__(self) -> None:
+        self._data: dict[Word, bytes] = {}
+        self._hashes: list[Word] = []  # sorted
+
+    def __call__(self, slot: Word) -> tuple[bytes, int] | None:
+        """The data whose hash this slot is, or lies just after; and how far after."""
+        index = bisect_right(self._hashes, slot) - 1
+        if index < 0 or slot - self._hashes[index] >= _FURTHEST_OFFSET:
+            return None
+        return self._data[self._hashes[index]], slot - self._hashes[index]
+
+    def add(self, digest: Word, data: bytes) -> None:
+        if digest not in self._data and len(self._hashes) < _MOST:
+            self._data[digest] = data
+            insort(self._hashes, digest)

@@ -1,0 +1,81 @@
+"""Where each instruction stands: in a compiler's source, or in the editor's hex or mnemonics."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from pyvm.contracts.source.place import Line, Place
+from pyvm.errors import InputError
+from pyvm.formats.pastes import read_code
+from pyvm.formats.pastes.model import Span
+from pyvm.formats.scenario.model import Artifact, Scenario
+
+if TYPE_CHECKING:
+    from pyvm.contracts.source.positions import Sources
+
+EDITOR = -1  # the file that a line breakpoint names, in hex or mnemonics
+
+_JUMPDEST = b"\x5b"
+
+
+class Places:
+    """`Sources` says what each method means. Here they also answer for code with no artifact."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+        self._spans_of = lru_cache(64)(self._read_spans)
+
+    @cached_property
+    def compiled(self) -> "Sources[Artifact] | None":
+        scenario = self._scenario
+        if not scenario.artifacts:
+            return None
+        from pyvm.contracts.source.positions import Sources
+
+        own = scenario.program.source
+        texts = {file.id: own if file.text is None else file.text for file in scenario.sources}
+        return Sources(scenario.artifacts, texts, scenario.fork)
+
+    def artifact_of(self, code: bytes) -> Artifact | None:
+        return self.compiled.artifact_of(code) if self.compiled else None
+
+    def place(self, code: bytes, pc: int) -> Place | None:
+        if span := self._spans_of(code).get(pc):
+            return Place(EDITOR, *span)
+        return self.compiled.place(code, pc) if self.compiled else None
+
+    def line(self, code: bytes, pc: int) -> Line | None:
+        if span := self._spans_of(code).get(pc):
+            return EDITOR, span[0]
+        return self.compiled.line(code, pc) if self.compiled else None
+
+    def entries(self, code: bytes, file: int, line: int) -> list[int]:
+        if file != EDITOR:
+            return self.compiled.entries(code, file, line) if self.compiled else []
+        found, previous = [], None
+        for pc, span in self._spans_of(code).items():
+            if span[0] == line and (previous != line or code[pc : pc + 1] == _JUMPDEST):
+                found.append(pc)
+            previous = span[0]
+        return found
+
+    def nesting(self, code: bytes, pc: int) -> int:
+        return self.compiled.nesting(code, pc) if self.compiled else 0
+
+    def is_helper(self, code: bytes, pc: int) -> bool:
+        return self.compiled.is_helper(code, pc) if self.compiled else False
+
+    def _read_spans(self, code: bytes) -> Mapping[int, Span]:
+        scenario, program = self._scenario, self._scenario.program
+        if program.language != "evm" or not program.source or self.artifact_of(code):
+            return {}
+        try:
+            reading = read_code(
+                program.source,
+                fork=scenario.fork,
+                contract=program.contract,
+                libraries=program.libraries,
+            )
+        except InputError:
+            return {}  # a stored scenario runs by its bytes, whatever its text says
+        return reading.spans if reading.code and code.startswith(reading.code) else {}
