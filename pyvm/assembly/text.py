@@ -18,6 +18,22 @@ COMMENT = re.compile(
     rf"{_LINE_COMMENT}(?:\s++{_LINE_COMMENT}){{0,100}}|/\*.*?(?P<closed>\*/|\Z)", re.DOTALL
 )
 
+# Stands in for a character that takes no room, and so may fall in the middle of a byte.
+INVISIBLE = "\v"
+
+_INVISIBLES = [0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]
+_PLAIN = {
+    **dict.fromkeys(_INVISIBLES, INVISIBLE),
+    **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
+    **dict.fromkeys([0x2018, 0x2019, 0x201A], "'"),
+    **dict.fromkeys([0x201C, 0x201D, 0x201E, 0xAB, 0xBB], '"'),
+    0x2212: "-",
+    0xD7: "x",  # WordPress typesets 0x60 with a times sign
+}
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
+
 
 class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
@@ -43,6 +59,13 @@ class TextError(InputError):
         line = 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
         column = len(before) - max(before.rfind("\n"), before.rfind("\r"))
         return InputError(self.cause, line=line, column=column)
+
+
+def plain(text: str) -> str:
+    """The same text with typographic quotes, spaces and line breaks as ordinary ones."""
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    text = _COLOUR.sub(lambda colour: INVISIBLE * len(colour[0]), text)
+    return text if text.isascii() else text.translate(_PLAIN)
 
 
 def shown(text: str, limit: int = 40) -> str:

@@ -1,8 +1,9 @@
 """One reader for code in every form that people have it, and for the values that go with it."""
 
+from pyvm.assembly.numbers import read_address, read_number, read_wei, read_word
+from pyvm.formats.pastes.calldata import read_data
 from pyvm.formats.pastes.code import read_code
 from pyvm.formats.pastes.model import ChoiceNeeded, Contract, Reading, Source, Span
-from pyvm.formats.pastes.values import read_address, read_data, read_number, read_wei, read_word
 
 __all__ = [
     "ChoiceNeeded",

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pyvm.assembly.layout import explain_format, runtime_range
-from pyvm.assembly.text import TextError, check_code_size, shown
+from pyvm.assembly.text import TextError, check_code_size, plain, shown
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
 from pyvm.formats.pastes.artifacts import read_document
 from pyvm.formats.pastes.compiled import Compiled, Output
 from pyvm.formats.pastes.compiler_text import library_names, read_compiler_text
-from pyvm.formats.pastes.framing import check_text_size, plain, uncommented, unframed, unwrapped
+from pyvm.formats.pastes.framing import check_text_size, uncommented, unframed, unwrapped
 from pyvm.formats.pastes.hexadecimal import Written, read_escaped, read_hex
 from pyvm.formats.pastes.hexdump import read_dump
 from pyvm.formats.pastes.json_text import is_json, parse_json

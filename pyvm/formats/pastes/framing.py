@@ -5,24 +5,18 @@ from typing import NamedTuple
 
 from pyvm import limits
 from pyvm.assembly.names import BYTE_OF
-from pyvm.assembly.text import COMMENT, TextError, holds, only, shown, spaces, without_comments
+from pyvm.assembly.text import (
+    COMMENT,
+    INVISIBLE,
+    TextError,
+    holds,
+    only,
+    shown,
+    spaces,
+    without_comments,
+)
 from pyvm.errors import LimitError
 
-# Stands in for a character that takes no room, and so may fall in the middle of a byte.
-INVISIBLE = "\v"
-
-_INVISIBLES = [0xAD, 0xFEFF, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x206A)]
-_PLAIN = {
-    **dict.fromkeys(_INVISIBLES, INVISIBLE),
-    **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
-    **dict.fromkeys([0x85, 0x2028, 0x2029], "\n"),
-    **dict.fromkeys([0x2018, 0x2019, 0x201A], "'"),
-    **dict.fromkeys([0x201C, 0x201D, 0x201E, 0xAB, 0xBB], '"'),
-    0x2212: "-",
-    0xD7: "x",  # WordPress typesets 0x60 with a times sign
-}
-
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _FENCE = re.compile(
     r"^[ \t\v>]*+(?:`{3,}+|~{3,}+)"
     r"(?P<language>[A-Za-z][\w+-]*+(?=[ \t]*\r?$))?",
@@ -74,13 +68,6 @@ def check_text_size(text: str) -> None:
     limit = limits.TEXT_BYTES
     if len(text) > limit or (not text.isascii() and len(text.encode(errors="replace")) > limit):
         raise LimitError(f"the text is past the limit of {limit // limits.MIB} MiB")
-
-
-def plain(text: str) -> str:
-    """The same text with typographic quotes, spaces and line breaks as ordinary ones."""
-    text = re.sub(r"\r(?!\n)", "\n", text)
-    text = _COLOUR.sub(lambda colour: INVISIBLE * len(colour[0]), text)
-    return text if text.isascii() else text.translate(_PLAIN)
 
 
 def unframed(text: str, notes: list[str]) -> str:

@@ -6,9 +6,9 @@ from array import array
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyvm.assembly.text import TextError, shown, spaces
+from pyvm.assembly.text import INVISIBLE, TextError, shown, spaces
 from pyvm.errors import InputError
-from pyvm.formats.pastes.framing import INVISIBLE, Unwrapped, after_name
+from pyvm.formats.pastes.framing import Unwrapped, after_name
 from pyvm.formats.pastes.spans import Digits, Places, Statements
 
 SizeCheck = Callable[[int], None]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pyvm.assembly.text import TextError
+from pyvm.assembly.text import TextError, plain
 from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_code, read_data, read_wei
 from pyvm.formats.pastes.code import read_json
-from pyvm.formats.pastes.framing import check_text_size, plain, unframed
+from pyvm.formats.pastes.framing import check_text_size, unframed
 from pyvm.formats.pastes.json_text import is_json
 from pyvm.formats.scenario import evm_codes, links
 from pyvm.formats.scenario.drafts import artifacts_of, check, check_version, read_gas, sources_of

@@ -1,12 +1,10 @@
-"""Numbers, amounts of ether, addresses and calldata, read as forgivingly as code."""
+"""The one grammar of numbers, amounts of ether and addresses, for every field and argument."""
 
 import re
 
-from pyvm.assembly.text import TextError, shown
+from pyvm.assembly.text import plain, shown
 from pyvm.errors import InputError
 from pyvm.evm.words import MASK, SIGN_BIT, Address, Word
-from pyvm.formats.pastes.framing import check_text_size, plain, uncommented, unframed, unwrapped
-from pyvm.formats.pastes.hexadecimal import read_escaped, read_hex
 
 _UNITS = {
     "wei": 0,
@@ -23,6 +21,7 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[, '])[0-9]{3}(?:(?P=mark)[0-9]{
 _DECIMAL = re.compile(r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:e([+-]?[0-9]{1,3}))?n?")
 _POWER = re.compile(r"([0-9]{1,3}) ?(?:\*\*|\^) ?([0-9]{1,3})(?: ?([+-] ?[0-9]+))?")
 _HEX = re.compile(r"(?:0x)?[0-9a-f]+")
+_CAST_ROUNDING = re.compile(r"(?<=[0-9]) \[-?[0-9.]+e[0-9]+\]$")  # cast prints 1000000 [1e6]
 _LONGEST = 200
 
 
@@ -33,14 +32,28 @@ def read_number(value: object, *, bits: int = 256) -> int:
 
 def read_wei(value: object) -> int:
     """A number of wei, or an amount with a unit: `1.5 ether`."""
-    amount = None if type(value) is int else _UNIT.fullmatch(_cleaned(value))
-    if amount is None:
-        return read_number(value)
-    digits, zeros = amount["amount"].strip(), _UNITS[amount["unit"]]
-    if zeros and re.fullmatch(r"[0-9]+,[0-9]+", digits):
-        either = f"{digits.replace(',', '.')} or {digits.replace(',', '')}"
-        raise InputError(f"the comma in {shown(digits)} could mean two things; write {either}")
-    return _in_range(_number(digits, zeros), 256)
+    return _in_range(value if type(value) is int else _amount(_cleaned(value)), 256)
+
+
+def read_integer(value: object, bits: int, *, signed: bool) -> int:
+    """A value of one of Solidity's integer types: any amount, or `max` or `min`."""
+    most = (1 << (bits - signed)) - 1
+    least = -most - 1 if signed else 0
+    if type(value) is int and least <= value <= most:
+        return value
+    name = f"{'' if signed else 'u'}int{bits}"
+    if type(value) is not int:
+        text = _cleaned(value)
+        bound = re.sub(r"int\)", "int256)", text).removeprefix(f"type({name}).")
+        value = {"max": most, "min": least}[bound] if bound in ("max", "min") else _amount(text)
+    if value < 0 and not signed:
+        raise InputError(f"a {name} cannot be negative")
+    if not least <= value <= most:
+        power = f"2**{bits - signed}"
+        held = f"{f'-{power}' if signed else 0} to {power} - 1"
+        held = held if bits > 32 else f"{least} to {most}"
+        raise InputError(f"this does not fit: {name} holds {held}")
+    return value
 
 
 def read_word(value: object) -> Word:
@@ -57,7 +70,7 @@ def read_address(value: object) -> Address:
     """Forty hex digits, a word that holds them, or a small number such as 0x1 or 0xbeef."""
     if type(value) is int:
         return _in_range(value, 160)
-    text = _cleaned(value).replace(" ", "")
+    text = re.sub(r"^address\((.+)\)$", r"\1", _cleaned(value).replace(" ", ""))
     if "…" in text or ".." in text:
         raise InputError("the address was copied with an ellipsis in it, so part of it is missing")
     if not _HEX.fullmatch(text):
@@ -69,24 +82,8 @@ def read_address(value: object) -> Address:
     return int(text, 16)
 
 
-def read_data(value: object) -> bytes:
-    """Calldata: bytes, or hex in any of the forms that code may take. It may be empty."""
-    if isinstance(value, bytes | bytearray | memoryview):
-        return bytes(value)
-    if not isinstance(value, str):
-        raise InputError(f"expected hex or bytes, not {_kind(value)}")
-    check_text_size(value)
-    try:
-        text = unframed(plain(value), [])
-        return (read_escaped(text) or read_hex(unwrapped(uncommented(text)), lambda _: None)).data
-    except TextError as error:
-        if re.match(r"\s*+[A-Za-z_]\w*+\(", value):
-            cause = "this looks like a function call; give it encoded, as `cast calldata` prints it"
-            raise InputError(cause) from None
-        raise error.placed(value) from None
-
-
-def _kind(value: object) -> str:
+def kind_of(value: object) -> str:
+    """What to call a value of the wrong type, in a message."""
     return {dict: "an object", list: "a list", int: "a number"}.get(
         type(value), type(value).__name__
     )
@@ -96,7 +93,7 @@ def _cleaned(value: object) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) <= 1 << 53:
         return str(int(value))
     if not isinstance(value, str):
-        raise InputError(f"expected a whole number or text, not {_kind(value)}")
+        raise InputError(f"expected a whole number or text, not {kind_of(value)}")
     text = value.strip()
     if len(text) > _LONGEST:
         raise InputError(f"{shown(text)} is far too long")
@@ -104,10 +101,22 @@ def _cleaned(value: object) -> str:
     return " ".join(text.split()).strip("\"'`,; ")
 
 
+def _amount(text: str) -> int:
+    amount = _UNIT.fullmatch(text)
+    if amount is None:
+        return _number(text, 0)
+    digits, zeros = amount["amount"].strip(), _UNITS[amount["unit"]]
+    if zeros and re.fullmatch(r"[+-]?[0-9]+,[0-9]+", digits):
+        either = f"{digits.replace(',', '.')} or {digits.replace(',', '')}"
+        raise InputError(f"the comma in {shown(digits)} could mean two things; write {either}")
+    return _number(digits, zeros)
+
+
 def _number(text: str, zeros: int) -> int:
     """The number, times ten to the power of `zeros`."""
     sign = -1 if text.startswith("-") else 1
-    digits = text[1:] if text.startswith(("-", "+")) else text
+    digits = text[1:].lstrip() if text.startswith(("-", "+")) else text
+    digits = _CAST_ROUNDING.sub("", digits)
     if grouped := _GROUPED.fullmatch(digits):
         digits = digits.replace(grouped["mark"], "")
     if not zeros and re.fullmatch(r"[1-9][0-9]{0,2}(?:\.[0-9]{3})+", digits):
@@ -119,17 +128,17 @@ def _number(text: str, zeros: int) -> int:
         if rest:
             raise InputError(f"{shown(text)} does not come to a whole number")
         return sign * int(value)
-    if sign > 0 and (power := _POWER.fullmatch(digits)):
-        value = int(power[1]) ** int(power[2]) + int((power[3] or "0").replace(" ", ""))
+    if power := _POWER.fullmatch(digits):
+        value = sign * int(power[1]) ** int(power[2]) + int((power[3] or "0").replace(" ", ""))
     elif _HEX.fullmatch(digits):
         if not digits.startswith("0x"):  # `5b` may be five billion, and `10a` a slip
             raise InputError(
                 f"{shown(text)} is not a number; hex needs 0x, as in 0x{shown(digits)}"
             )
-        value = int(digits, 16)
+        value = sign * int(digits, 16)
     else:
         raise InputError(f"{shown(text) or 'an empty text'} is not a number")
-    return int(sign * value * 10**zeros)
+    return int(value * 10**zeros)
 
 
 def _in_range(value: int, bits: int) -> int:
