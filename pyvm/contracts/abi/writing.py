@@ -1,0 +1,80 @@
+"""Values as text: for people to read, or for a field to hold. `read_argument` takes both."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+
+from pyvm.contracts.abi.decoding import Value, decode
+from pyvm.contracts.abi.types import Parameter, Type
+from pyvm.evm.words import address_hex
+
+AddressNamer = Callable[[int], str]
+
+
+def typed_arguments(parameters: Sequence[Parameter], data: bytes) -> list[str] | None:
+    """What to type in order to get exactly these bytes, if anything would."""
+    decoded = decode(parameters, data)
+    return [written(value) for value in decoded.values] if decoded.is_exact else None
+
+
+def written(value: Value, name_address: AddressNamer = address_hex, *, pretty: bool = False) -> str:
+    """`pretty` adds members' names, groups digits, and marks what could not be read."""
+    kind, content = value.type.kind, value.content
+    rest = "…" * value.is_partial
+    if value.parts is not None:
+        inside = listed(value.parts, name_address, pretty=pretty)
+        inside = ", ".join(filter(None, [inside, rest]))
+        return f"[{inside}]" if kind == "array" else f"({inside})"
+    if content is None:
+        return "?"
+    if isinstance(content, str):
+        return quoted(content) + rest
+    if isinstance(content, bytes):
+        return f"0x{content.hex()}{rest}"
+    if kind == "address":
+        return name_address(content)
+    if kind == "bool":
+        return "true" if content else "false"
+    if value.type.decimals:
+        return f"{value.python():f}".rstrip("0").removesuffix(".")
+    return readable_number(content) if pretty else str(content)
+
+
+def listed(
+    values: Sequence[Value], name_address: AddressNamer = address_hex, *, pretty: bool = True
+) -> str:
+    return ", ".join(
+        f"{value.name}: " * bool(pretty and value.name)
+        + written(value, name_address, pretty=pretty)
+        for value in values
+    )
+
+
+def quoted(text: str) -> str:
+    """With escapes for all that could steer a terminal or reorder a line."""
+    text = json.dumps(text, ensure_ascii=False)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
+
+
+def readable_number(number: int) -> str:
+    """Exact, and as a field takes it. A round amount of an 18-decimal token is 1.5e18."""
+    sign, size = "-" * (number < 0), abs(number)
+    if size < 10**15 or size % 10**12:
+        return sign + _grouped(size)
+    whole, fraction = divmod(size // 10**12, 10**6)
+    return f"{sign}{_grouped(whole)}{re.sub(r'[.]?0*$', '', f'.{fraction:06}')}e18"
+
+
+def _grouped(number: int) -> str:
+    return f"{number:_}" if number >= 10_000 else str(number)  # commas would separate arguments
+
+
+def blank(type_: Type) -> str:
+    """What an empty field stands for."""
+    if type_.element:
+        return "[]" if type_.length is None else f"[{blank(type_.element)}, …]"
+    if type_.kind == "tuple":
+        return f"({', '.join(blank(member.type) for member in type_.members)})"
+    return {"bool": "false", "bytes": "0x", "address": "0x0", "string": '""'}.get(type_.kind, "0")
