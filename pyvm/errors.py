@@ -29,6 +29,17 @@ class LimitError(InputError):
     """The job is past one of the product's limits. That is never an EVM result."""
 
 
+class ChoiceNeeded(InputError):
+    """The text is sound, but the user has to choose a contract or give a library's address."""
+
+    def __init__(
+        self, cause: str, *, choices: tuple[str, ...] = (), libraries: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(cause)
+        self.choices = choices
+        self.libraries = libraries
+
+
 class Failure(Exception):
     """An exceptional halt: the frame's changes are undone and all of its gas is gone.
 

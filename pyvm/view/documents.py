@@ -4,10 +4,10 @@ from typing import Any
 
 from pyvm.assembly import listing
 from pyvm.assembly.layout import runtime_range, selectors
-from pyvm.errors import InputError
+from pyvm.errors import ChoiceNeeded, InputError
 from pyvm.evm.forks import fork_named
-from pyvm.formats.pastes import ChoiceNeeded, Reading, read_code
-from pyvm.formats.pastes.json_text import member
+from pyvm.formats.pastes import Reading, read_code
+from pyvm.json_text import member
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
 from pyvm.formats.scenario.drafts import check
 from pyvm.formats.scenario.fields import Problems

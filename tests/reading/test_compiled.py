@@ -6,7 +6,8 @@ import pytest
 
 from pyvm.assembly.layout import regions, runtime_range, selectors
 from pyvm.errors import InputError
-from pyvm.formats.pastes import ChoiceNeeded, read_code
+from pyvm.errors import ChoiceNeeded
+from pyvm.formats.pastes import read_code
 
 from .support import DATA, pyvm, text_of
 

@@ -3,13 +3,10 @@
 from pyvm.assembly.numbers import read_address, read_number, read_wei, read_word
 from pyvm.formats.pastes.calldata import read_data
 from pyvm.formats.pastes.code import read_code
-from pyvm.formats.pastes.model import ChoiceNeeded, Contract, Reading, Source, Span
+from pyvm.formats.pastes.model import Reading, Span
 
 __all__ = [
-    "ChoiceNeeded",
-    "Contract",
     "Reading",
-    "Source",
     "Span",
     "read_address",
     "read_code",

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pyvm.assembly.layout import explain_format, runtime_range
 from pyvm.assembly.text import TextError, check_code_size, plain, shown
-from pyvm.errors import InputError, LimitError
+from pyvm.errors import ChoiceNeeded, InputError, LimitError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
-from pyvm.formats.pastes.artifacts import read_document
-from pyvm.formats.pastes.compiled import Compiled, Output
 from pyvm.formats.pastes.compiler_text import library_names, read_compiler_text
 from pyvm.formats.pastes.framing import check_text_size, uncommented, unframed, unwrapped
 from pyvm.formats.pastes.hexadecimal import Written, read_escaped, read_hex
 from pyvm.formats.pastes.hexdump import read_dump
-from pyvm.formats.pastes.json_text import is_json, parse_json
-from pyvm.formats.pastes.libraries import Linker
+from pyvm.json_text import is_json, parse_json
 from pyvm.formats.pastes.listings import is_mnemonics, read_mnemonics
-from pyvm.formats.pastes.model import ChoiceNeeded, Contract, NoCode, Reading
+from pyvm.formats.pastes.model import NoCode, Reading
 from pyvm.formats.pastes.spans import Spans
+
+# Imported late, so that plain hex does not wait for them.
+if TYPE_CHECKING:
+    from pyvm.contracts.compiled import Output
+    from pyvm.contracts.linking import Linker
 
 _LANGUAGES = {
     "Huff source; compile it and paste the artifact": r"#define (?:macro|function|constant) ",
@@ -51,7 +55,7 @@ def read_code(
     if not isinstance(source, str):
         raise InputError(f"code is given as text or bytes, not as {type(source).__name__}")
     check_text_size(source)
-    reader = _Reader(fork, Linker(libraries or {}), contract, creation)
+    reader = _Reader(fork, libraries or {}, contract, creation)
     try:
         return _understood(reader.read(source))
     except (ChoiceNeeded, LimitError):
@@ -63,16 +67,24 @@ def read_code(
 
 
 class _Reader:
-    def __init__(self, fork: Fork, linker: Linker, contract: str | None, creation: bool) -> None:
-        self._fork, self._linker = fork, linker
+    def __init__(self, fork: Fork, libraries: Mapping[str, Address], contract: str | None, creation: bool) -> None:
+        self._fork, self._libraries = fork, libraries
         self._contract, self._wants_creation = contract, creation
         self._notes: list[str] = []
+
+    @cached_property
+    def _linker(self) -> "Linker":
+        from pyvm.contracts.linking import Linker
+
+        return Linker(self._libraries)
 
     def read(self, source: str) -> Reading:
         text = plain(source)
         if not is_json(text):
             text = unframed(text, self._notes)
         if is_json(text):
+            from pyvm.contracts.artifacts import read_document
+
             return self._from_output(read_document(read_json(source, text)))
         if output := read_compiler_text(text):
             return self._from_output(output)
@@ -83,7 +95,7 @@ class _Reader:
             "mnemonics" if form in ("Mnemonics", "Listing") else "hex",
             tuple(self._notes),
             Spans(source, code, places) if places else {},
-            libraries=tuple(self._linker.used),
+            libraries=tuple(self._linker.used) if "__" in text else (),
         )
 
     def _written(self, text: str) -> Written:
@@ -100,15 +112,17 @@ class _Reader:
             if len(written.data) % 2 == 0 and not bare.text.upper().replace("ADD", "").strip():
                 self._notes.append("ADD is read as the instruction. For hex, start with 0x.")
             return written
-        self._linker.learn(library_names(text))
-        written = read_hex(bare._replace(text=self._linker.link(bare.text)), check_code_size)
+        if "__" in bare.text:
+            self._linker.learn(library_names(text))
+            bare = bare._replace(text=self._linker.link(bare.text))
+        written = read_hex(bare, check_code_size)
         if not written.data:
             raise NoCode
         if "decimal" in written.form and all(10 <= byte <= 99 for byte in written.data):
             self._notes.append("The list is read as decimal. For hex, take the brackets away.")
         return written
 
-    def _from_output(self, output: Output) -> Reading:
+    def _from_output(self, output: "Output") -> Reading:
         chosen = output.choose(self._contract)
         contracts = output.with_code()
         choices = tuple(c.name for c in contracts) if len(contracts) > 1 else ()
@@ -140,19 +154,8 @@ class _Reader:
             creation=creation or None,
             choices=choices,
             libraries=libraries,
-            contracts=tuple(self._linked(c) for c in contracts if c.abi or c.runtime_map),
+            contracts=tuple(c.linked(linker) for c in contracts if c.abi or c.runtime_map),
             sources=tuple(output.sources),
-        )
-
-    def _linked(self, compiled: Compiled) -> Contract:
-        return Contract(
-            compiled.short_name or "Contract",
-            self._linker.try_link(compiled.creation),
-            self._linker.try_link(compiled.runtime),
-            compiled.abi,
-            compiled.creation_map,
-            compiled.runtime_map,
-            compiled.storage_layout,
         )
 
 

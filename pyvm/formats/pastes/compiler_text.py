@@ -1,9 +1,12 @@
 """What solc and vyper print in a terminal."""
 
 import re
+from typing import TYPE_CHECKING
 
 from pyvm.assembly.layout import runtime_range
-from pyvm.formats.pastes.compiled import Compiled, Output
+
+if TYPE_CHECKING:  # imported late, so that plain hex does not wait for it
+    from pyvm.contracts.compiled import Output
 
 _HEADING = re.compile(
     r"^[ \t\v]*+(?:={7} (?P<contract>[^\r\n]{1,500}) ={7}"
@@ -19,7 +22,7 @@ _LIBRARY = re.compile(r"// \$[0-9a-f]{34}\$ -> ([^\r\n]++)")
 _TWO_LINES = re.compile(r"\s*+0x([0-9a-f]{64,}+)[ \t]*+\r?\n\s*+0x([0-9a-f]{64,}+)\s*+")
 
 
-def read_compiler_text(text: str) -> Output | None:
+def read_compiler_text(text: str) -> "Output | None":
     if "Binary" in text or "Opcodes:" in text:
         return _solc(text)
     lines = _TWO_LINES.fullmatch(text)  # vyper -f bytecode,bytecode_runtime
@@ -31,6 +34,8 @@ def read_compiler_text(text: str) -> Output | None:
     found = runtime_range(bytes.fromhex(creation))
     if found is None or creation[2 * found[0] : 2 * found[1]] != runtime:
         return None
+    from pyvm.contracts.compiled import Compiled, Output
+
     return Output("Compiler output", [Compiled("", creation, runtime)])
 
 
@@ -39,7 +44,7 @@ def library_names(text: str) -> list[str]:
     return _LIBRARY.findall(text)
 
 
-def _solc(text: str) -> Output | None:
+def _solc(text: str) -> "Output | None":
     parts: dict[str, dict[str, str]] = {}
     name, done = "", 0
     while heading := _HEADING.search(text, done):
@@ -54,6 +59,8 @@ def _solc(text: str) -> Output | None:
         parts.setdefault(name, {})[heading["part"]] = text[start:done].strip()
     if not parts:
         return None
+    from pyvm.contracts.compiled import Compiled, Output
+
     contracts = [
         Compiled(
             name,

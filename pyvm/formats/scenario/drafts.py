@@ -5,12 +5,11 @@ from functools import partial
 from typing import Any, Literal
 
 from pyvm.assembly.text import check_code_size, shown
-from pyvm.errors import InputError, LimitError
+from pyvm.errors import ChoiceNeeded, InputError, LimitError
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import FORKS, Fork, fork_named
 from pyvm.evm.words import Address
 from pyvm.formats.pastes import (
-    ChoiceNeeded,
     Reading,
     read_address,
     read_code,
@@ -247,7 +246,7 @@ def _artifacts(scenario: Fields, reading: Reading | None) -> tuple[Artifact, ...
 
 
 def artifacts_of(reading: Reading | None) -> tuple[Artifact, ...]:
-    return tuple(Artifact(**vars(contract)) for contract in reading.contracts) if reading else ()
+    return reading.contracts if reading else ()
 
 
 def _sources(scenario: Fields, reading: Reading | None) -> tuple[SourceFile, ...]:
@@ -262,7 +261,7 @@ def _sources(scenario: Fields, reading: Reading | None) -> tuple[SourceFile, ...
 
 
 def sources_of(reading: Reading | None) -> tuple[SourceFile, ...]:
-    return tuple(SourceFile(*source) for source in reading.sources) if reading else ()
+    return reading.sources if reading else ()
 
 
 def _read_file(value: object) -> int:

@@ -3,7 +3,7 @@
 from pyvm.assembly.text import shown
 from pyvm.errors import InputError
 from pyvm.formats.pastes import read_wei
-from pyvm.formats.pastes.json_text import parse_json
+from pyvm.json_text import parse_json
 from pyvm.formats.scenario.drafts import VERSION
 from pyvm.formats.scenario.links import CUT_SHORT, check_link_size, damaged
 from pyvm.formats.scenario.writing import Json

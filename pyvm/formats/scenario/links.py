@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pyvm import limits
 from pyvm.errors import InputError, LimitError
-from pyvm.formats.pastes.json_text import parse_json
+from pyvm.json_text import parse_json
 from pyvm.formats.scenario.drafts import VERSION, check_version
 from pyvm.formats.scenario.model import Call, Moment, Program, Scenario
 from pyvm.formats.scenario.writing import Json, to_json

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pyvm.contracts.model import Artifact as Artifact
+from pyvm.contracts.model import SourceFile as SourceFile
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
 from pyvm.evm.words import Address
@@ -47,25 +49,6 @@ class Call:
     origin: Address = CALLER_ADDRESS
     gas_price: int = 0
     form: Mapping[str, Any] | None = None  # what the page encoded `data` from
-
-
-@dataclass(frozen=True)
-class Artifact:
-    name: str
-    creation: bytes = b""
-    runtime: bytes = b""
-    abi: list[Any] | None = None
-    creation_map: str | None = None
-    runtime_map: str | None = None
-    storage_layout: Mapping[str, Any] | None = None
-    added: bool = False  # beside the editor's, so a new compilation keeps it
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    id: int
-    name: str
-    text: str | None = None  # None stands for the program's own source
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_code, read_data, read_wei
 from pyvm.formats.pastes.code import read_json
 from pyvm.formats.pastes.framing import check_text_size, unframed
-from pyvm.formats.pastes.json_text import is_json
+from pyvm.json_text import is_json
 from pyvm.formats.scenario import evm_codes, links
 from pyvm.formats.scenario.drafts import artifacts_of, check, check_version, read_gas, sources_of
 from pyvm.formats.scenario.fields import Problems

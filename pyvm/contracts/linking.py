@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from pyvm import crypto
 from pyvm.assembly.text import shown
-from pyvm.errors import InputError, LimitError
+from pyvm.errors import ChoiceNeeded, InputError, LimitError
 from pyvm.evm.words import Address
-from pyvm.formats.pastes.model import ChoiceNeeded
 
 # Forty characters: `__$`, a hash of the library's full name and `$__`. Before solc 0.5, and in
 # Truffle, the name itself stands between the underscores.

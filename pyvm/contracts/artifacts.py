@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from pyvm.assembly.text import shown
 from pyvm.errors import InputError
-from pyvm.formats.pastes.compiled import Compiled, Output
-from pyvm.formats.pastes.json_text import entries, member, parse_json
-from pyvm.formats.pastes.model import Source
+from pyvm.contracts.compiled import Compiled, Output
+from pyvm.json_text import entries, member, parse_json
+from pyvm.contracts.model import SourceFile
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ def _artifact(artifact: dict[str, Any]) -> Output:
     # The root of a syntax tree ends its range with the number of its file.
     number = str(_first(str, member(artifact, "ast", "src"))).rpartition(":")[2][:9]
     file = int(number) if number.isdecimal() else _first(int, artifact.get("id"))
-    sources = [Source(file, path, text)] if text and file is not None else []
+    sources = [SourceFile(file, path, text)] if text and file is not None else []
     name = _first(str, artifact.get("contractName"), target[1]) or ""
     return Output(form, [_contract(name, artifact)], sources, _library_names(artifact))
 
@@ -123,7 +123,7 @@ def _output(
         if isinstance(text := member(file, "content"), str)
     }
     sources = [
-        Source(number, path, texts[path])
+        SourceFile(number, path, texts[path])
         for number, path in files
         if isinstance(number, int) and isinstance(path, str) and path in texts
     ]

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyvm.assembly.text import shown
-from pyvm.errors import InputError
-from pyvm.formats.pastes.model import ChoiceNeeded, Source
+from pyvm.errors import ChoiceNeeded, InputError
+from pyvm.contracts.model import Artifact, SourceFile
+from pyvm.contracts.linking import Linker
 
 _NAMES_SHOWN = 20
 
@@ -27,12 +28,24 @@ class Compiled:
     def short_name(self) -> str:
         return self.name.rpartition(":")[2]
 
+    def linked(self, linker: Linker) -> Artifact:
+        """A part that the output lacks, or that cannot be linked, is empty."""
+        return Artifact(
+            self.short_name or "Contract",
+            linker.try_link(self.creation),
+            linker.try_link(self.runtime),
+            self.abi,
+            self.creation_map,
+            self.runtime_map,
+            self.storage_layout,
+        )
+
 
 @dataclass(frozen=True)
 class Output:
     form: str
     contracts: list[Compiled]
-    sources: list[Source] = field(default_factory=list)
+    sources: list[SourceFile] = field(default_factory=list)
     library_names: list[str] = field(default_factory=list)
 
     def with_code(self) -> list[Compiled]:

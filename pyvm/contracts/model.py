@@ -1,0 +1,35 @@
+"""What is known of a compiled contract, as a scenario stores it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pyvm.stored import CODE, OMIT_DEFAULT, IfMissing
+
+# The sources of added artifacts are numbered from here, clear of the editor's own.
+FIRST_ADDED_FILE = 1_000
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A compiler's output for one contract. Running code is matched to it by its bytes."""
+
+    name: Annotated[str, IfMissing("")]
+    creation: Annotated[bytes, CODE] = b""
+    runtime: Annotated[bytes, CODE] = b""
+    abi: list[Any] | None = None
+    creation_map: str | None = None
+    runtime_map: str | None = None
+    storage_layout: Mapping[str, Any] | None = None
+    added: Annotated[
+        bool, OMIT_DEFAULT, "Added beside the editor's own, so a new compilation keeps it."
+    ] = False
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """A file that source maps point into."""
+
+    id: int
+    name: Annotated[str, IfMissing("")]
+    text: Annotated[str | None, "Left out, it is the program's source."] = None
