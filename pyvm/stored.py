@@ -3,8 +3,6 @@
     label: Annotated[str, SINCE_2, "A plain string is the field's description."] = ""
 """
 
-from typing import NamedTuple
-
 # Added in format version 2. It is written only when it is not at its default, and a scenario with
 # no such field is written as version 1. It may also mark a member of a union.
 SINCE_2 = object()
@@ -22,13 +20,32 @@ NAME = object()
 IGNORE_UNKNOWN = object()
 
 
-class IfMissing(NamedTuple):
+class IfMissing:
     """What reading takes for a missing field, where that is not the class's own default."""
 
-    value: object
+    def __init__(self, value: object) -> None:
+        self.value = value
 
 
-class AtMost(NamedTuple):
+class AtMost:
     """On a list."""
 
-    items: int
+    def __init__(self, items: int) -> None:
+        self.items = items
+
+
+class Listed:
+    """On a mapping: it is stored as a list of objects, each with its key in the field `key`.
+
+    A value that is an object has its fields beside the key. Any other is in the field `value`.
+    """
+
+    def __init__(self, key: str, noun: str) -> None:
+        self.key, self.noun = key, noun
+
+
+class Fields:
+    """On a class that carries no marks itself: the fields to store, with their annotations."""
+
+    def __init__(self, **annotations: object) -> None:
+        self.annotations = annotations

@@ -10,7 +10,7 @@ from pyvm.formats.pastes import Reading, read_code
 from pyvm.json_text import member
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
 from pyvm.formats.scenario.drafts import check
-from pyvm.formats.scenario.fields import Problems
+from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.writing import Json
 

@@ -4,7 +4,6 @@ from pyvm.assembly.text import shown
 from pyvm.errors import InputError
 from pyvm.formats.pastes import read_wei
 from pyvm.json_text import parse_json
-from pyvm.formats.scenario.drafts import VERSION
 from pyvm.formats.scenario.links import CUT_SHORT, check_link_size, damaged
 from pyvm.formats.scenario.writing import Json
 
@@ -30,7 +29,7 @@ def draft_of(parameters: dict[str, str]) -> Json:
         raise damaged(f"in its callValue, {error}") from None
     call = {"data": parameters.get("callData", ""), "value": str(value), "gas": _GAS}
     draft = {
-        "version": VERSION,
+        "version": 1,
         "program": {
             "language": _LANGUAGES[kind.lower()],
             "source": unpack(parameters["code"]),

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pyvm import limits
 from pyvm.errors import InputError, LimitError
 from pyvm.json_text import parse_json
-from pyvm.formats.scenario.drafts import VERSION, check_version
+from pyvm.formats.scenario.drafts import check_version
 from pyvm.formats.scenario.model import Call, Moment, Program, Scenario
 from pyvm.formats.scenario.writing import Json, to_json
 
@@ -52,7 +52,7 @@ def _short_form(scenario: Scenario) -> str | None:
     program, call = scenario.program, scenario.calls[0]
     simple = Scenario(
         Program(program.code, source=program.source),
-        scenario.fork,
+        fork=scenario.fork,
         calls=(Call(data=call.data, value=call.value, gas=call.gas),),
     )
     code = _plain_hex(program)
@@ -72,7 +72,7 @@ def _long_form(scenario: Scenario) -> str:
     data = text.encode(errors="backslashreplace")
     check_link_size(len(data))
     packed = binascii.b2a_base64(zlib.compress(data, 9, _RAW_DEFLATE), newline=False)
-    return f"s={VERSION}.{packed.translate(_TO_URL, b'=').decode()}"
+    return f"s={document['version']}.{packed.translate(_TO_URL, b'=').decode()}"
 
 
 def draft_of(parameters: dict[str, str]) -> Json:
@@ -82,7 +82,7 @@ def draft_of(parameters: dict[str, str]) -> Json:
     else:
         names = {"calldata": "data", "value": "value", "gas": "gas"}
         call = {field: parameters[name] for name, field in names.items() if name in parameters}
-        draft = {"version": VERSION, "program": {"source": parameters["code"]}, "calls": [call]}
+        draft = {"version": 1, "program": {"source": parameters["code"]}, "calls": [call]}
         draft |= {"fork": parameters["fork"]} if "fork" in parameters else {}
     position = {name: parameters[name] for name in ("call", "step") if parameters.get(name)}
     if position:

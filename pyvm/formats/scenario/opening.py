@@ -14,8 +14,9 @@ from pyvm.formats.pastes.code import read_json
 from pyvm.formats.pastes.framing import check_text_size, unframed
 from pyvm.json_text import is_json
 from pyvm.formats.scenario import evm_codes, links
-from pyvm.formats.scenario.drafts import artifacts_of, check, check_version, read_gas, sources_of
-from pyvm.formats.scenario.fields import Problems
+from pyvm.formats.scenario.drafts import check, check_version, with_contracts_of
+from pyvm.formats.scenario.scalars import read_gas
+from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.model import Program, Scenario
 from pyvm.formats.scenario.writing import Json
 
@@ -153,12 +154,8 @@ def _of_code(
     libraries: Mapping[str, Address],
 ) -> Scenario:
     source = code if isinstance(code, str) else reading.code.hex()
-    return Scenario(
-        Program(reading.code, source=source, contract=contract, libraries=libraries),
-        fork,
-        artifacts=artifacts_of(reading),
-        sources=sources_of(reading),
-    )
+    program = Program(reading.code, source=source, contract=contract, libraries=libraries)
+    return with_contracts_of(reading, Scenario(program, fork=fork))
 
 
 def _of_draft(
