@@ -1,6 +1,6 @@
 """Marks on the fields of the classes that a scenario stores. They go in `Annotated`.
 
-    label: Annotated[str, SINCE_2, "A plain string is the field's description."] = ""
+label: Annotated[str, SINCE_2, "A plain string is the field's description."] = ""
 """
 
 # Added in format version 2. It is written only when it is not at its default, and a scenario with

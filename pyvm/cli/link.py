@@ -9,8 +9,8 @@ import click
 from pyvm.cli.inputs import scenario_input
 from pyvm.errors import InputError
 from pyvm.formats.scenario import to_fragment, to_json
-from pyvm.formats.scenario.scalars import read_step
 from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.scalars import read_step
 
 _SERVED_AT = "http://127.0.0.1:8000/"
 _LONGEST_FOR_CHAT = 2_000

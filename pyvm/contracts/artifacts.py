@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from pyvm.assembly.text import shown
-from pyvm.errors import InputError
 from pyvm.contracts.compiled import Compiled, Output
-from pyvm.json_text import entries, member, parse_json
 from pyvm.contracts.model import SourceFile
+from pyvm.errors import InputError
+from pyvm.json_text import entries, member, parse_json
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyvm.assembly.text import shown
-from pyvm.errors import ChoiceNeeded, InputError
-from pyvm.contracts.model import Artifact, SourceFile
 from pyvm.contracts.linking import Linker
+from pyvm.contracts.model import Artifact, SourceFile
+from pyvm.errors import ChoiceNeeded, InputError
 
 _NAMES_SHOWN = 20
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pyvm.stored import CODE, OMIT_DEFAULT, IfMissing
+from pyvm.stored import CODE, OMIT_DEFAULT, SINCE_2, IfMissing
 
 # The sources of added artifacts are numbered from here, clear of the editor's own.
 FIRST_ADDED_FILE = 1_000
@@ -24,6 +24,7 @@ class Artifact:
     added: Annotated[
         bool, OMIT_DEFAULT, "Added beside the editor's own, so a new compilation keeps it."
     ] = False
+    symbols: Annotated[Mapping[str, Any] | None, SINCE_2, "From its syntax tree."] = None
 
 
 @dataclass(frozen=True)
@@ -33,3 +34,4 @@ class SourceFile:
     id: int
     name: Annotated[str, IfMissing("")]
     text: Annotated[str | None, "Left out, it is the program's source."] = None
+    symbols: Annotated[Mapping[str, Any] | None, SINCE_2, "From its syntax tree."] = None

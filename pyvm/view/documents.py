@@ -7,12 +7,12 @@ from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import ChoiceNeeded, InputError
 from pyvm.evm.forks import fork_named
 from pyvm.formats.pastes import Reading, read_code
-from pyvm.json_text import member
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
 from pyvm.formats.scenario.drafts import check
-from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.writing import Json
+from pyvm.json_text import member
 
 
 def read_draft(draft: object) -> tuple[Scenario | None, Json]:

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from pyvm.assembly.layout import regions, runtime_range, selectors
-from pyvm.errors import InputError
-from pyvm.errors import ChoiceNeeded
+from pyvm.contracts.model import SourceFile
+from pyvm.errors import ChoiceNeeded, InputError
 from pyvm.formats.pastes import read_code
 
 from .support import DATA, pyvm, text_of
@@ -116,7 +116,7 @@ def test_an_artifact_brings_its_abi_source_map_and_source(document):
     assert (reading.code.hex(), reading.creation.hex()) == (RUNTIME["object"], CREATION["object"])
     [till] = [contract for contract in reading.contracts if contract.name == "Till"]
     assert (till.abi, till.runtime_map) == (TILL["abi"], RUNTIME["sourceMap"])
-    assert reading.sources == ((0, "Shop.sol", SOURCE),)
+    assert reading.sources == (SourceFile(0, "Shop.sol", SOURCE),)
     assert reading.libraries == ()
 
 

@@ -42,7 +42,7 @@ def schema() -> str:
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "pyvm scenario",
-        "description": 'The form that pyvm writes. It also reads looser values, such as "1.5 ether".',
+        "description": 'What pyvm writes. It also reads looser values, such as "1.5 ether".',
         **scenario,
         "properties": own | scenario["properties"],
         "required": ["version"],
@@ -85,7 +85,10 @@ def typescript() -> str:
     draft = [f"  version?: {versions};"]
     draft += (f"  {field.key}?: {_loose(field.shape, interfaces)};" for field in SCENARIO.fields)
     about_draft = 'A scenario as it is typed: any field may be missing, or loose ("1.5 ether").'
-    last = [_interface("Scenario", _summary(SCENARIO), whole), _interface("Draft", about_draft, draft)]
+    last = [
+        _interface("Scenario", _summary(SCENARIO), whole),
+        _interface("Draft", about_draft, draft),
+    ]
     return "\n".join([_PREAMBLE, *interfaces.values(), *last])
 
 

@@ -15,10 +15,10 @@ from pyvm.formats.pastes.compiler_text import library_names, read_compiler_text
 from pyvm.formats.pastes.framing import check_text_size, uncommented, unframed, unwrapped
 from pyvm.formats.pastes.hexadecimal import Written, read_escaped, read_hex
 from pyvm.formats.pastes.hexdump import read_dump
-from pyvm.json_text import is_json, parse_json
 from pyvm.formats.pastes.listings import is_mnemonics, read_mnemonics
 from pyvm.formats.pastes.model import NoCode, Reading
 from pyvm.formats.pastes.spans import Spans
+from pyvm.json_text import is_json, parse_json
 
 # Imported late, so that plain hex does not wait for them.
 if TYPE_CHECKING:
@@ -67,7 +67,9 @@ def read_code(
 
 
 class _Reader:
-    def __init__(self, fork: Fork, libraries: Mapping[str, Address], contract: str | None, creation: bool) -> None:
+    def __init__(
+        self, fork: Fork, libraries: Mapping[str, Address], contract: str | None, creation: bool
+    ) -> None:
         self._fork, self._libraries = fork, libraries
         self._contract, self._wants_creation = contract, creation
         self._notes: list[str] = []

@@ -65,7 +65,7 @@ def _scenario(json: Json, reader: Reader) -> Checked:
     moment = given.get("moment", Moment())
     # As a step past the end stops at the end, so does a call.
     moment = replace(moment, call=min(moment.call, len(calls) - 1))
-    scenario = Scenario(**given | {"program": program, "calls": calls, "moment": moment})
+    scenario = replace(Scenario(**given), program=program, calls=calls, moment=moment)
     return Checked(with_contracts_of(reading, scenario), reading, reader.errors)
 
 

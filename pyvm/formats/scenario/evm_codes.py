@@ -3,9 +3,9 @@
 from pyvm.assembly.text import shown
 from pyvm.errors import InputError
 from pyvm.formats.pastes import read_wei
-from pyvm.json_text import parse_json
 from pyvm.formats.scenario.links import CUT_SHORT, check_link_size, damaged
 from pyvm.formats.scenario.writing import Json
+from pyvm.json_text import parse_json
 
 _ADDRESS = "0x9bbfed6889322e016e0a02ee459d306fc19545d8"
 _CALLER = "0xbe862ad9abfe6f22bcb087716c7d89a26051f74c"

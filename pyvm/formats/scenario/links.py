@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from pyvm import limits
 from pyvm.errors import InputError, LimitError
-from pyvm.json_text import parse_json
 from pyvm.formats.scenario.drafts import check_version
 from pyvm.formats.scenario.model import Call, Moment, Program, Scenario
 from pyvm.formats.scenario.writing import Json, to_json
+from pyvm.json_text import parse_json
 
 # Past this many bytes nobody reads a link, and the long form can tell when it was cut short.
 _SHORT_FORM_BYTES = 512

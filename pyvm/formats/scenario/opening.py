@@ -12,13 +12,13 @@ from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_code, read_data, read_wei
 from pyvm.formats.pastes.code import read_json
 from pyvm.formats.pastes.framing import check_text_size, unframed
-from pyvm.json_text import is_json
 from pyvm.formats.scenario import evm_codes, links
 from pyvm.formats.scenario.drafts import check, check_version, with_contracts_of
-from pyvm.formats.scenario.scalars import read_gas
-from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.model import Program, Scenario
+from pyvm.formats.scenario.problems import Problems
+from pyvm.formats.scenario.scalars import read_gas
 from pyvm.formats.scenario.writing import Json
+from pyvm.json_text import is_json
 
 _FRAGMENT = (
     r"#?(?:[\w-]{1,40}=[^&\s]*+&(?:amp;)?){0,20}"

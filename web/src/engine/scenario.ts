@@ -1,24 +1,31 @@
-/** A scenario is the one description of a run. docs/scenarios.md gives the stored format. */
+// Generated from pyvm/formats/scenario/model.py by web/tooling/generate.py. Do not edit.
 
 /** `0x` and lower-case digits. */
 export type Hex = string;
 /** A whole number in decimal digits: gas and wei outgrow a JavaScript number. */
 export type Amount = string;
 
-export type Language = "evm" | "solidity" | "yul";
+export type Language = Program["language"];
+export type Breakpoint = Moment["breakpoints"][number];
 
-/** What is in the editor, and the bytes that it stands for. */
+/** The settings that turned Solidity or Yul into the stored bytes. */
+export interface Compiler {
+  version: string;
+  optimize: boolean;
+  viaIr: boolean;
+}
+
+/** What is in the editor. Only `code` and `address` decide what runs. */
 export interface Program {
-  language: Language;
+  language: "evm" | "solidity" | "yul";
   source: string;
-  /** Installed at `address` before the first call. Left out of a draft, it is read from `source`. */
+  /** Installed before the first call. Left out, it is read from the source. */
   code: Hex;
   address: Hex;
-  /** Which contract to take, where the source holds several. */
+  /** Which one, where the source holds several. */
   contract?: string;
-  /** Addresses for unlinked library placeholders. */
   libraries?: Record<string, Hex>;
-  compiler?: { version: string; optimize: boolean; viaIr: boolean };
+  compiler?: Compiler;
 }
 
 export interface Block {
@@ -28,7 +35,7 @@ export interface Block {
   gasLimit: Amount;
   baseFee: Amount;
   blobBaseFee: Amount;
-  /** DIFFICULTY before Paris. */
+  /** The difficulty, before Paris. */
   prevRandao: Hex;
   chainId: Amount;
 }
@@ -41,19 +48,28 @@ export interface Account {
   storage: { slot: Hex; value: Hex }[];
 }
 
+/** A call as people write it. It gives `data` and `to`, where those are left out. */
+export interface Form {
+  /** The artifact to deploy, or the name of the deployment to call. */
+  contract?: string;
+  signature?: string;
+  args: string[];
+}
+
+/** One message from outside. */
 export interface Call {
   kind: "call" | "deploy";
-  /** Absent from a deployment. Left out of a draft's call, it is the program's address. */
+  /** Absent from a deployment. Left out of a call, it is the program. */
   to?: Hex;
-  /** Calldata, or creation code followed by its arguments. */
+  /** Calldata, or creation code and its arguments. */
   data: Hex;
   value: Amount;
   gas: Amount;
   caller: Hex;
+  /** Left out, it is the caller. */
   origin: Hex;
   gasPrice: Amount;
-  /** What the form held when it encoded `data`. Only `data` decides what runs. */
-  form?: { contract?: string; signature?: string; args: string[] };
+  form?: Form;
 }
 
 /** A compiler's output for one contract. Running code is matched to it by its bytes. */
@@ -64,29 +80,46 @@ export interface Artifact {
   abi?: unknown[];
   creationMap?: string;
   runtimeMap?: string;
-  storageLayout?: unknown;
-  /** Added beside the editor's, so a new compilation keeps it. */
+  storageLayout?: Record<string, unknown>;
+  /** Added beside the editor's own, so a new compilation keeps it. */
   added?: boolean;
+  /** From its syntax tree. Since version 2. */
+  symbols?: Record<string, unknown>;
 }
 
-/** A file that source maps point into. Without `text` it is the program's own source. */
+/** A file that source maps point into. */
 export interface SourceFile {
   id: number;
   name: string;
+  /** Left out, it is the program's source. */
   text?: string;
+  /** From its syntax tree. Since version 2. */
+  symbols?: Record<string, unknown>;
 }
 
-/** `code` is "program" for the program's code, and otherwise a View's `frame.code`. */
-export type Breakpoint = { code: string; pc: number } | { file: number; line: number };
+/** Before an instruction. */
+export interface CodeBreakpoint {
+  /** "program", or the start of a code's hash. */
+  code: string;
+  pc: number;
+}
 
+/** On a line. File -1 is the editor's hex or mnemonics. */
+export interface LineBreakpoint {
+  file: number;
+  line: number;
+}
+
+/** Where the run opens. */
 export interface Moment {
   call: number;
   step: number | "end";
-  breakpoints: Breakpoint[];
+  breakpoints: (CodeBreakpoint | LineBreakpoint)[];
 }
 
+/** The one description of a run. */
 export interface Scenario {
-  version: 1;
+  version: 1 | 2;
   title: string;
   fork: string;
   program: Program;
@@ -98,9 +131,9 @@ export interface Scenario {
   moment: Moment;
 }
 
-/** A scenario as it is typed: any field may be missing, or written loosely ("1.5 ether"). */
+/** A scenario as it is typed: any field may be missing, or loose ("1.5 ether"). */
 export interface Draft {
-  version?: 1;
+  version?: 1 | 2;
   title?: string;
   fork?: string;
   program?: Partial<Program>;

@@ -11,7 +11,7 @@ interface Code {
 
 interface Contract {
   abi?: unknown[];
-  storageLayout?: unknown;
+  storageLayout?: Artifact["storageLayout"];
   evm: { bytecode: Code; deployedBytecode?: Code };
 }
 
