@@ -188,7 +188,7 @@ def test_a_link_pasted_before_python_has_loaded_spares_the_draft(page, site_url)
 
 @pytest.mark.parametrize(
     ("spoil", "cause"),
-    [(lambda f: f[:-20], "cut short|damaged"), (lambda f: f.replace("s=1.", "s=2."), "newer")],
+    [(lambda f: f[:-20], "cut short|damaged"), (lambda f: f.replace("s=1.", "s=3."), "newer")],
     ids=["cut short", "newer"],
 )
 def test_a_bad_link_says_so_and_runs_nothing(app, spoil, cause):
