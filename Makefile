@@ -19,7 +19,8 @@ serve: site .venv/.run
 site: $(NODE_MODULES) | $(PY)
 	cd web && PYTHON=../$(PY) npm run --silent build
 
-test: lint site chromium tools
+test: lint site chromium
+	cd web && npm run --silent test tools
 	$(PY) -m pytest
 
 lint: .venv/.dev $(NODE_MODULES)
