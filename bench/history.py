@@ -11,7 +11,7 @@ from types import FunctionType, ModuleType
 from bench.workloads import MAIN, Draft, draft, shared_workload
 from pyvm import assemble
 from pyvm.debug.timeline import Timeline
-from pyvm.engine.translator import forget_translations
+from pyvm.engine import FastEngine
 from pyvm.formats.scenario import from_json
 from pyvm.formats.scenario.model import Program, Scenario
 from pyvm.formats.scenario.world import start, starting_world
@@ -44,7 +44,7 @@ def history_megabytes(workload: Draft, steps: int) -> tuple[int, float]:
     """What checkpoints and the index of calls keep alive, beyond the machine's own state."""
     scenario = from_json(workload)
     timeline = Timeline(
-        partial(start, scenario, scenario.calls[0], starting_world(scenario), "auto")
+        partial(start, scenario, scenario.calls[0], starting_world(scenario), FastEngine())
     )
     end = timeline.seek(steps).position
     for fifth in (1, 2, 3, 4, 5):  # leaves spare checkpoints too
@@ -71,14 +71,12 @@ def scaling_lines() -> Iterator[str]:
         figures = []
         for size in (2**20 // 10, 2**20):
             scenario = Scenario(Program(bytes.fromhex(unit) * (size * 2 // len(unit))))
-            run = partial(start, scenario, scenario.calls[0], starting_world(scenario), "translate")
-            forget_translations()
+            run = partial(start, scenario, scenario.calls[0], starting_world(scenario))
             began = perf_counter()
-            run().run()
+            run(FastEngine(hot=0)).run()
             seconds = perf_counter() - began
-            forget_translations()
             tracemalloc.start()
-            run().run()
+            run(FastEngine(hot=0)).run()
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             figures.append(f"{size // 1024:,} KiB in {seconds:.2f} s and {peak / 1e6:.0f} MB")

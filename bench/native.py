@@ -7,17 +7,17 @@ import pyrevm
 
 from bench.ratios import Row, compare
 from bench.workloads import Draft, Run, shared_workload
-from pyvm.engine.translator import forget_translations
+from pyvm.engine import FastEngine
 from pyvm.formats.scenario import from_json
 from pyvm.formats.scenario.world import intrinsic_gas_of, start, starting_world
 from tests.py_evm_peer import prepare_py_evm
 
 
-def on_pyvm(draft: Draft) -> Run:
+def on_pyvm(draft: Draft, engine: FastEngine) -> Run:
     scenario = from_json(draft)
     call, world = scenario.calls[0], starting_world(scenario)
     began = perf_counter()
-    machine = start(scenario, call, world)
+    machine = start(scenario, call, world, engine)
     machine.run()
     seconds = perf_counter() - began
     assert machine.outcome is not None
@@ -48,13 +48,13 @@ def on_pyrevm(draft: Draft) -> Run:
 
 
 def measure(workloads: dict[str, Draft], rounds: int) -> Iterator[tuple[Row, Row]]:
-    on_pyvm(shared_workload("sha1_divs"))  # so that no workload pays for Python's imports
+    on_pyvm(shared_workload("sha1_divs"), FastEngine())  # so that none pays for the imports
     for name, draft in workloads.items():
         first, repeat, py_evm, revm = [], [], [], []
         for _ in range(rounds):
-            forget_translations()
-            first.append(on_pyvm(draft))
-            repeat.append(on_pyvm(draft))
+            engine = FastEngine()
+            first.append(on_pyvm(draft, engine))
+            repeat.append(on_pyvm(draft, engine))
             py_evm.append(on_py_evm(draft))
             revm.append(on_pyrevm(draft))
         yield compare(name, first, repeat, py_evm), compare(name, first, repeat, revm)

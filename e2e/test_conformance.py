@@ -61,7 +61,7 @@ def test_what_the_state_tests_ask_of_the_curves(worker, monkeypatch):
     topics = ("bls", "p256", "point_eval", "zeroknowledge", "eip196", "eip197", "ecrecover")
     for path in sorted(shared("conformance/state-tests").rglob("*.json")):
         if any(topic in "/".join(path.parts[-2:]).lower() for topic in topics):
-            assert not run_file(path, engine="step").failed
+            assert not run_file(path).failed
     assert {vector.address for vector in asked.values()} >= {1, 6, 7, 8, *range(10, 18), 0x100}
     print(f"{len(asked)} inputs")
     check(worker, list(asked.values()))

@@ -40,6 +40,26 @@ class ChoiceNeeded(InputError):
         self.libraries = libraries
 
 
+class Missing(LimitError):
+    """The world lacks an account, one slot of it (`key`), or the hash of a block.
+
+    Like a limit, it stops the run at the step that needs it. Once that is fetched, run again from
+    the start or from a checkpoint.
+    """
+
+    def __init__(
+        self, address: int | None = None, key: int | None = None, *, block_number: int | None = None
+    ) -> None:
+        if address is None:
+            what = f"the hash of block {block_number}"
+        else:
+            what = ("" if key is None else f"slot {key:#x} of ") + f"account 0x{address:040x}"
+        super().__init__(f"the run needs {what}, which has not been read from the chain")
+        self.address = address
+        self.key = key
+        self.block_number = block_number
+
+
 class Failure(Exception):
     """An exceptional halt: the frame's changes are undone and all of its gas is gone.
 

@@ -14,6 +14,7 @@ from eth.vm.forks import ByzantiumVM
 from eth_keys import keys
 
 from pyvm.assembly import assemble
+from pyvm.debug.tracing import TraceWriter
 from pyvm.evm import transaction
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import FORKS
@@ -123,7 +124,7 @@ def test_a_touch_of_ripemd_outlives_a_failed_transaction():
     signed = unsigned.as_signed_transaction(keys.PrivateKey(SENDER_KEY.secret))
     assert peer.state.apply_transaction(signed).is_error
     assert not peer.state.account_exists(RIPEMD.to_bytes(20))
-    assert RIPEMD not in ours.world
+    assert ours.changes[RIPEMD] is None
 
 
 def comparable(line):
@@ -148,7 +149,7 @@ def test_traces_match_the_specifications_own_tool(tmp_path):
     command = [tool, "statetest", "--json", "--nomemory", path]
     theirs = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     ours = io.StringIO()
-    run_file(path, trace=ours)
+    run_file(path, trace=TraceWriter(ours))
 
     def lines(text):
         return [comparable(json.loads(line)) for line in text.splitlines() if line.startswith("{")]

@@ -5,12 +5,13 @@ import os
 import random
 from collections import Counter
 from functools import partial
+from math import inf
 
 import pytest
 
 from pyvm import assemble
 from pyvm.debug.timeline import Timeline, finish
-from pyvm.engine import translator
+from pyvm.engine import ENGINES, FastEngine
 from pyvm.evm.frame import Frame
 from pyvm.formats.scenario.model import Call, Program, Scenario
 from pyvm.formats.scenario.world import start, starting_world
@@ -20,14 +21,12 @@ SEEDS = int(os.environ.get("PYVM_SEEDS", 120))
 LONGEST = 12_000
 
 
-@pytest.fixture(autouse=True)
-def eager_translator(monkeypatch):
-    """Translate soon, with what little the stepper has seen, so that blocks often guess wrong."""
-    monkeypatch.setitem(translator.HOT, "auto", 2)
-    translator.forget_translations()
+# Translate soon, with little to go by, so that blocks often guess wrong.
+ENGINES = ENGINES | {"auto": partial(FastEngine, hot=2), "stretches": partial(FastEngine, hot=inf)}
 
 
 def begin(scenario, engine, observer=None):
+    engine = ENGINES[engine]() if isinstance(engine, str) else engine
     return start(scenario, scenario.calls[0], starting_world(scenario), engine, observer)
 
 
@@ -56,13 +55,13 @@ def test_every_way_to_a_position_gives_the_same_state(seed):
     states = single_steps(scenario, rng)
     last = max(states)
 
-    for engine in ("step", "auto", "translate"):
+    for name in ("stretches", "auto", "translate"):
+        engine = ENGINES[name]()
         for positions in ([last], sorted(states)):
             machine = begin(scenario, engine)
             for position in positions:
                 machine.run(position)
-                assert everything(machine) == states[position], engine
-        translator.forget_translations()
+                assert everything(machine) == states[position], name
 
     budget = rng.choice([0, 60_000, 10**7])
     timeline = Timeline(partial(begin, scenario, "auto"), budget, spacing=rng.choice([1, 300]))
@@ -108,7 +107,7 @@ def test_breakpoints_stop_on_the_same_steps_as_single_stepping(seed):
     assert stopped[:-1] == [position for position, pc in visits if pc in pcs and position]
 
 
-@pytest.mark.parametrize("engine", ["step", "translate"])
+@pytest.mark.parametrize("engine", ["step", "stretches", "translate"])
 def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
     # A loop that grows memory and reads a slot, so that static and dynamic gas are mixed.
     code = bytes.fromhex("5b5959526001545a5050" + "5f56")
@@ -122,7 +121,7 @@ def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
         assert everything(at_once) == everything(one_by_one)
 
 
-@pytest.mark.parametrize("engine", ["step", "translate"])
+@pytest.mark.parametrize("engine", ["step", "stretches", "translate"])
 def test_a_failed_frame_is_freed_without_the_collector(engine):
     gc.collect()
     gc.disable()

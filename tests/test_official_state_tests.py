@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 
+from pyvm.engine import ENGINES
 from pyvm.evm.forks import FORKS
 from pyvm.formats.statetest.fixture import read_file
 from pyvm.formats.statetest.runner import run_case
@@ -40,5 +41,5 @@ def test_the_sample_covers_every_fork():
 @pytest.mark.parametrize("suite", SUITES)
 def test_sample(suite, engine):
     assert len(sample(suite)) > 50
-    differences = {case.name: run_case(case, engine) for case in sample(suite)}
+    differences = {case.name: run_case(case, ENGINES[engine]()) for case in sample(suite)}
     assert {name: found for name, found in differences.items() if found} == {}

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyvm import crypto
+from pyvm.engine.result_cache import ResultCache
 from pyvm.errors import LimitError, PrecompileFailure
 from pyvm.evm.forks import FORKS
 from pyvm.evm.precompiles import PRECOMPILES, precompiles_for
-from pyvm.evm.precompiles.result_cache import ResultCache
 
 BERLIN, OSAKA = FORKS["berlin"], FORKS["osaka"]
 MODEXP, BLAKE2F, POINT_EVALUATION = PRECOMPILES[0x05], PRECOMPILES[0x09], PRECOMPILES[0x0A]

@@ -189,7 +189,7 @@ def test_any_damaged_field_gives_a_verdict_or_its_path(test, choice, junk):
     node, key = (found := list(places(damaged)))[choice % len(found)]
     node[key] = junk
     try:
-        outcome = [run_case(case, "step") for case in read_document({"test": damaged})]
+        outcome = [run_case(case) for case in read_document({"test": damaged})]
     except InputError as error:
         outcome = [error.path.startswith("test.")]
     assert all(outcome)  # a generated test gives no true root, so it has to differ

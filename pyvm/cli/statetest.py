@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pyvm.engine.translator import Engine
+from pyvm.debug.tracing import TraceWriter
+from pyvm.engine import ENGINES
 from pyvm.errors import InputError
 from pyvm.evm.forks import FORKS, fork_named
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 @click.option("--fork", metavar="NAME", help="Run only this fork's cases.")
 @click.option(
     "--engine",
-    type=click.Choice(["auto", "step", "translate"]),
+    type=click.Choice(list(ENGINES)),
     default="auto",
     help="Translate hot code (auto, the default), no code (step) or all code (translate).",
 )
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     "--trace", is_flag=True, help="Write EIP-3155 lines to standard error, on one process."
 )
 def statetest(
-    paths: tuple[Path, ...], fork: str | None, engine: Engine, jobs: int | None, trace: bool
+    paths: tuple[Path, ...], fork: str | None, engine: str, jobs: int | None, trace: bool
 ) -> None:
     """Run Ethereum state tests from JSON files, or from folders of them."""
     try:
@@ -48,7 +49,8 @@ def statetest(
         ) from None
 
     only = None if fork is None else fork_named(fork).name
-    run = partial(run_file, fork=only, engine=engine, trace=sys.stderr if trace else None)
+    tracer = TraceWriter(sys.stderr) if trace else None
+    run = partial(run_file, fork=only, new_engine=ENGINES[engine], trace=tracer)
     files = list(dict.fromkeys(file for path in paths for file in _files_under(path)))
     processes = 1 if trace else min(jobs or os.cpu_count() or 1, len(files))
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from pyvm.crypto.backend import Backend
-from pyvm.evm.words import Address
 
 SECP256K1_ORDER = 0xFFFFFFFF_FFFFFFFF_FFFFFFFF_FFFFFFFE_BAAEDCE6_AF48A03B_BFD25E8C_D0364141
 
@@ -33,7 +32,7 @@ def _first_keccak256(data: bytes | bytearray) -> bytes:
 keccak256: Callable[[bytes | bytearray], bytes] = _first_keccak256
 
 
-def recover_address(digest: bytes, y_parity: int, r: int, s: int) -> Address | None:
+def recover_address(digest: bytes, y_parity: int, r: int, s: int) -> int | None:
     """Who made this secp256k1 signature, if anyone. A high `s` is for the caller to refuse."""
     if y_parity not in (0, 1) or not (0 < r < SECP256K1_ORDER and 0 < s < SECP256K1_ORDER):
         return None

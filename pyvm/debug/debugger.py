@@ -5,6 +5,7 @@ from functools import partial
 from pyvm.debug.results import Result, Step, result_of, step_of
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.debug.timeline import Journey, Timeline, finish
+from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.frame import Frame
 from pyvm.evm.machine import Stops
@@ -47,7 +48,7 @@ class Debugger:
         scenario = scenario_from(code, calldata=calldata, value=value, gas=gas, fork=fork)
         self._scenario, self._call = scenario, scenario.calls[scenario.moment.call]
         world = world_before(scenario, scenario.moment.call)
-        self._timeline = Timeline(partial(start, scenario, self._call, world, "auto"))
+        self._timeline = Timeline(partial(start, scenario, self._call, world, FastEngine()))
         self._code = self._frame.message.code
         self.breakpoints: set[int] = set()
         """The pcs, in the outermost code, before which `run`, `step_over` and `step_out` stop."""

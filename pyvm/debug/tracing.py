@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TextIO
 
 from pyvm.debug.steps import step_and_watch
 from pyvm.evm.frame import Frame
@@ -49,6 +49,19 @@ def trace_text(machine: Machine) -> Iterator[str]:
     for line in trace(machine):
         yield _as_json(line)
     yield _as_json(summary(machine))
+
+
+class TraceWriter:
+    """Writes the traces of state tests."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file = file
+
+    def run(self, machine: Machine) -> None:
+        self._file.writelines(f"{line}\n" for line in trace_text(machine))
+
+    def end(self, state_root: bytes) -> None:
+        print(json.dumps({"stateRoot": f"0x{state_root.hex()}"}), file=self._file)
 
 
 def _as_json(line: Line) -> str:

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from pyvm.evm.forks import Fork
-from pyvm.evm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for
+from pyvm.evm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for, prices_for
 from pyvm.evm.opcodes.record import HALTS
 from pyvm.evm.words import Word
 
@@ -15,6 +15,7 @@ class Bytecode:
         self.raw = raw
         self.fork = fork
         self.opcodes = opcodes_for(fork)
+        self.prices = prices_for(fork)
 
     def opcode_at(self, pc: int) -> Opcode | None:
         """None past the end, and for a byte that is no opcode in this fork."""

@@ -38,6 +38,12 @@ class Account:
     code: bytes = b""
     storage: Mapping[Word, Word] = field(default_factory=dict)
 
+    @property
+    def has_storage(self) -> bool:
+        """A node cannot list slots, so of its accounts this speaks only for the known ones."""
+        return any(self.storage.values())
 
-# The VM only ever looks accounts up, so a mapping that asks a node would do as well as a dict.
+
+# The EVM only looks things up, with `get`: in a world, in an account's storage and in a block's
+# hashes. So each may be a mapping that asks a node, or that raises Missing for what it lacks.
 World = Mapping[Address, Account]

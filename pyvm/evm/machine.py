@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from pyvm import limits
-from pyvm.engine.translator import Engine, runner_for
 from pyvm.errors import CreationFailure, Failure, LimitError
 from pyvm.evm.bytecode import Bytecode, at_pc
 from pyvm.evm.environment import Environment
 from pyvm.evm.frame import Frame, Halt, Message, Outcome
 from pyvm.evm.gas import CODE_DEPOSIT_BYTE
+from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.precompiles import Precompile, precompiles_for
 from pyvm.evm.state import State
 
@@ -35,12 +35,12 @@ class Machine:
         state: State,
         env: Environment,
         message: Message,
-        engine: Engine = "auto",
+        engine: Interpreter | None = None,
         observer: Observer | None = None,
     ) -> None:
         self.state = state
         self.env = env
-        self.engine = engine
+        self.engine = engine or Interpreter()
         self.observer = observer
         self.position = 0  # instructions executed so far, over all frames
         self.frames: list[Frame] = []  # the first one stays when it ends, so that it can be shown
@@ -55,7 +55,7 @@ class Machine:
 
     @property
     def code(self) -> Bytecode:
-        return runner_for(self.frame.message.code, self.env.fork).code
+        return self.engine.bytecode(self.frames[-1].message.code, self.env.fork)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -73,43 +73,44 @@ class Machine:
         breakpoint or once fewer than `floor` frames are left.
 
         Unless `exact`, it may pause early: after slow work, before the last step, or rather than
-        enter a translated block that would not fit. After a LimitError, `position` is the step
-        that cannot be taken.
+        enter a translated block that would not fit. After a LimitError or Missing, `position` is
+        the step that cannot be taken, and which may be half done.
         """
-        frames, fork = self.frames, self.env.fork
+        frames = self.frames
         while self.position < until and frames[0].outcome is None:
             frame = frames[-1]
-            code = frame.message.code
-            stops_here = stops.get(code, _NOWHERE) if stops else _NOWHERE
+            stops_here = stops.get(frame.message.code, _NOWHERE) if stops else _NOWHERE
             if frame.pc in stops_here or len(frames) < floor:
                 return True
-            runner = runner_for(code, fork, stops_here)
-            steps = min(until - self.position, _SMALL_INT)
-            done, request = runner.run(frame, steps, self.engine, exact)
+            steps = until - self.position
+            done, request = self.engine.run(
+                frame, steps if steps < _SMALL_INT else _SMALL_INT, stops_here, exact
+            )
             self.position += done
             if isinstance(request, LimitError):
                 raise request
-            try:
-                self._serve(frame, runner.code, request)
-            except LimitError:
-                self.position -= 1
-                raise
-            slow = isinstance(request, Message) and self.precompile_of(request)
-            if not exact and (request is None or slow):
+            if request is not None or frame.pc >= len(frame.message.code):
+                try:
+                    self._serve(frame, request)
+                except LimitError:
+                    self.position -= 1
+                    raise
+            if not exact and (request is None or self._is_slow(request)):
                 break
         return False
 
-    def _serve(
-        self, frame: Frame, code: Bytecode, request: Message | Halt | Failure | None
-    ) -> None:
+    def _is_slow(self, request: Message | Halt | Failure) -> bool:
+        return isinstance(request, Message) and self.precompile_of(request) is not None
+
+    def _serve(self, frame: Frame, request: Message | Halt | Failure | None) -> None:
         if isinstance(request, Message):
             self._enter(request)
         elif isinstance(request, Halt):
             self._halt(frame, request)
         elif request is not None:
             self.position += 1  # the instruction that fails is a step too
-            request.__traceback__ = None  # a cycle, which would keep the frame's memory alive
-            error = f"{code.name_at(frame.pc)} {request}, {at_pc(frame.pc)}"
+            request.__traceback__ = request.__context__ = None  # cycles, which keep memory alive
+            error = f"{self.code.name_at(frame.pc)} {request}, {at_pc(frame.pc)}"
             frame.outcome = Outcome(0, reason=request.reason, error=error, faulted=True)
         self._leave_ended_frames()
 
@@ -164,7 +165,7 @@ class Machine:
         data, fork = frame.message.data, self.env.fork
         try:
             frame.charge(precompile.gas(data, fork), "this input")
-            frame.outcome = Outcome(frame.gas, precompile.run(data, fork))
+            frame.outcome = Outcome(frame.gas, self.engine.run_precompile(precompile, data, fork))
         except Failure as failure:
             frame.outcome = Outcome(0, reason=failure.reason, error=f"{precompile.name} {failure}")
 

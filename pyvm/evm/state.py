@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple, TypeVar
 
-from pyvm import limits
+from pyvm import crypto, limits
 from pyvm.errors import LimitError
 from pyvm.evm.environment import Account, World
+from pyvm.evm.forks import Fork
 from pyvm.evm.words import Address, Word
+from pyvm.evm.world import Changes
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -37,12 +39,15 @@ class State:
     def __init__(self, world: World) -> None:
         self.world = world
         self.journal: list[Change] = []
+        self.listed_slots: set[Slot] = set()  # by the access list: warm, but maybe never read
         self._tables: list[Table] = []
+        self._originals: dict[Address, Account] = {}
+        self._code_hashes: dict[Address, tuple[bytes, Word]] = {}
 
         self.balances: dict[Address, int] = self._table()
         self.nonces: dict[Address, int] = self._table()
         self.codes: dict[Address, bytes] = self._table()
-        self.storage: dict[Slot, Word] = self._table()  # every slot in use: the warm ones
+        self.storage: dict[Slot, Word] = self._table()  # every slot that has been used
         self.transient: dict[Slot, Word] = self._table()
         self.logs: dict[int, Log] = self._table()
         self.totals: dict[str, int] = self._table()
@@ -96,7 +101,10 @@ class State:
     # Accounts
 
     def original(self, address: Address) -> Account:
-        return self.world.get(address, _NO_ACCOUNT)
+        account = self._originals.get(address)
+        if account is None:
+            account = self._originals[address] = self.world.get(address, _NO_ACCOUNT)
+        return account
 
     def balance(self, address: Address) -> int:
         balance = self.balances.get(address)
@@ -110,6 +118,13 @@ class State:
         code = self.codes.get(address)
         return self.original(address).code if code is None else code
 
+    def code_hash(self, address: Address) -> Word:
+        """Kept, because EXTCODEHASH costs the same however long the code is."""
+        code, known = self.code(address), self._code_hashes.get(address)
+        if known is None or known[0] is not code:
+            known = self._code_hashes[address] = code, int.from_bytes(crypto.keccak256(code))
+        return known[1]
+
     def delegate(self, address: Address) -> Address | None:
         """The account whose code runs in place of this one's (EIP-7702)."""
         code = self.code(address)
@@ -119,15 +134,14 @@ class State:
 
     def exists(self, address: Address) -> bool:
         """Before Spurious Dragon, a mere touch brings an account into being."""
-        return address in self.touched or address in self.world
+        return address in self.touched or self.original(address) is not _NO_ACCOUNT
 
     def is_empty(self, address: Address) -> bool:
         return not (self.code(address) or self.nonce(address) or self.balance(address))
 
     def is_occupied(self, address: Address) -> bool:
         """Whether a creation here would collide (EIP-684, EIP-7610)."""
-        stored = any(self.original(address).storage.values())
-        return bool(self.code(address) or self.nonce(address) or stored)
+        return bool(self.code(address) or self.nonce(address) or self.original(address).has_storage)
 
     def credit(self, address: Address, amount: int) -> None:
         self.add(self.touched, address)
@@ -151,12 +165,15 @@ class State:
         value = self.storage.get(slot)
         return self.original_value(slot) if value is None else value
 
+    def is_warm(self, slot: Slot) -> bool:
+        return slot in self.storage or slot in self.listed_slots
+
     def warm_up(self, slot: Slot) -> bool:
         """Bring a slot into `storage`, and say whether it was cold."""
         if slot in self.storage:
             return False
         self.write(self.storage, slot, self.original_value(slot))
-        return True
+        return slot not in self.listed_slots
 
     @property
     def refund(self) -> int:
@@ -187,21 +204,18 @@ class State:
         slots = {**self.original(address).storage, **written}
         return {key: value for key, value in slots.items() if value}
 
-    def final_world(self, *, clear_empty: bool) -> dict[Address, Account]:
-        """The accounts as the next transaction will find them."""
+    def changes(self, fork: Fork) -> Changes:
+        """What the next transaction will find to be different."""
         written: dict[Address, dict[Word, Word]] = {}
-        for (address, key), value in self.storage.items():
-            written.setdefault(address, {})[key] = value
-        world = dict(self.world)
-        for address in {*self.touched, *self.nonces, *self.codes}:
-            if address in self.destroyed or (clear_empty and self.is_empty(address)):
-                world.pop(address, None)
-                continue
-            slots = {**self.original(address).storage, **written.get(address, {})}
-            world[address] = Account(
-                self.balance(address),
-                self.nonce(address),
-                self.code(address),
-                {key: value for key, value in slots.items() if value},
-            )
-        return world
+        for slot, value in self.storage.items():
+            if value != self.original_value(slot):
+                written.setdefault(slot[0], {})[slot[1]] = value
+        changes: dict[Address, Account | None] = {}
+        for address in {**self.touched, **self.nonces, **self.codes}:
+            if address in self.destroyed or (fork.clears_empty_accounts and self.is_empty(address)):
+                changes[address] = None
+            else:
+                balance, nonce = self.balance(address), self.nonce(address)
+                slots = written.get(address, {})
+                changes[address] = Account(balance, nonce, self.code(address), slots)
+        return changes

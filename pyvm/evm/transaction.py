@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyvm.engine.translator import Engine
 from pyvm.errors import InvalidTransaction
-from pyvm.evm.environment import Account, Block, Environment, World
+from pyvm.evm.environment import Block, Environment, World
 from pyvm.evm.forks import Fork
 from pyvm.evm.frame import Message
 from pyvm.evm.gas import NEW_ACCOUNT
-from pyvm.evm.machine import MAX_NONCE, Machine
+from pyvm.evm.interpreter import Interpreter
+from pyvm.evm.machine import MAX_NONCE, Machine, Observer
 from pyvm.evm.messages import create_address
 from pyvm.evm.precompiles import precompiles_for
 from pyvm.evm.state import DELEGATION_PREFIX, Log, State
 from pyvm.evm.words import Address, Word, word_count
+from pyvm.evm.world import Changes
 
 BASE_GAS = 21_000
 ACCESS_LIST_ADDRESS_GAS = 2_400
@@ -55,7 +56,7 @@ class Transaction:
 class Receipt(NamedTuple):
     gas_used: int
     logs: list[Log]
-    world: dict[Address, Account]
+    changes: Changes
 
 
 def blob_base_fee(excess_blob_gas: int, fork: Fork) -> int:
@@ -113,11 +114,21 @@ def first_message(
 
 
 def begin(
-    tx: Transaction, world: World, fork: Fork, block: Block, engine: Engine = "auto"
+    tx: Transaction,
+    world: World,
+    fork: Fork,
+    block: Block,
+    engine: Interpreter | None = None,
+    observer: Observer | None = None,
+    *,
+    mined: bool = False,
 ) -> Machine:
-    """Check the transaction, buy its gas, and give a machine that is about to run it."""
+    """Check the transaction, buy its gas, and give a machine that is about to run it.
+
+    One that was `mined` may have been edited, or follow a rollup's rules, and need only be payable.
+    """
     state = State(world)
-    for holds, otherwise in conditions(tx, state, fork, block):
+    for holds, otherwise in (_payable if mined else conditions)(tx, state, fork, block):
         if not holds:
             raise InvalidTransaction(otherwise)
 
@@ -129,28 +140,33 @@ def begin(
         state.increment_nonce(tx.sender)
     for address, keys in tx.access_list:
         state.add(state.warm_addresses, address)
-        for key in keys:
-            state.warm_up((address, key))
+        state.listed_slots.update((address, key) for key in keys)
     for authorization in tx.authorizations:
         _authorize(state, block, authorization)
 
     gas = tx.gas - intrinsic_gas(tx, fork)
     message = first_message(state, env, tx.sender, tx.to, tx.data, tx.value, gas)
-    return Machine(state, env, message, engine)
+    return Machine(state, env, message, engine, observer)
 
 
 def finish(tx: Transaction, machine: Machine) -> Receipt:
-    """Run what is left, refund the sender and pay the block's producer."""
+    """Run what is left, refund the sender and pay the block's producer.
+
+    The machine is left as its last step left it, so this can be asked again.
+    """
     machine.run()
     assert machine.outcome is not None
     state, env, fork = machine.state, machine.env, machine.env.fork
     used = tx.gas - machine.outcome.gas_left
     used -= min(state.refund, used // fork.max_refund_quotient)
     used = max(used, floor_gas(tx, fork))
-    state.credit(tx.sender, (tx.gas - used) * env.gas_price)
-    state.credit(env.block.coinbase, used * (env.gas_price - _base_fee(fork, env.block)))
-    world = state.final_world(clear_empty=fork.clears_empty_accounts)
-    return Receipt(used, list(state.logs.values()), world)
+    mark = len(state.journal)
+    try:
+        state.credit(tx.sender, (tx.gas - used) * env.gas_price)
+        state.credit(env.block.coinbase, used * (env.gas_price - _base_fee(fork, env.block)))
+        return Receipt(used, list(state.logs.values()), state.changes(fork))
+    finally:
+        state.undo_to(mark)
 
 
 def _base_fee(fork: Fork, block: Block) -> int:
@@ -162,8 +178,7 @@ def conditions(
 ) -> Iterable[tuple[bool, str]]:
     """Each thing that has to hold, and what to say if it does not."""
     yield tx.type <= fork.max_transaction_type, "the transaction type is not yet in this fork"
-    yield tx.gas >= intrinsic_gas(tx, fork), "the gas limit is below the intrinsic gas"
-    yield tx.gas >= floor_gas(tx, fork), "the gas limit is below the floor for its data"
+    yield from _enough_gas(tx, fork)
     if tx.to is None and fork.max_initcode_size is not None:
         yield len(tx.data) <= fork.max_initcode_size, "the creation code is too long"
     if fork.max_transaction_gas is not None:
@@ -184,10 +199,24 @@ def conditions(
         yield len(tx.authorizations) > 0, "the authorization list is empty"
 
     yield tx.nonce == state.nonce(tx.sender), "the nonce is not the sender's"
-    most = tx.gas * tx.max_fee + GAS_PER_BLOB * len(tx.blob_hashes) * tx.max_blob_fee + tx.value
-    yield state.balance(tx.sender) >= most, "the sender cannot afford the gas and the value"
+    yield _affordable(tx, state)
     delegates = fork.delegation and state.delegate(tx.sender) is not None
     yield delegates or not state.code(tx.sender), "the sender is a contract"  # EIP-3607
+
+
+def _payable(tx: Transaction, state: State, fork: Fork, block: Block) -> Iterable[tuple[bool, str]]:
+    yield from _enough_gas(tx, fork)
+    yield _affordable(tx, state)
+
+
+def _enough_gas(tx: Transaction, fork: Fork) -> Iterable[tuple[bool, str]]:
+    yield tx.gas >= intrinsic_gas(tx, fork), "the gas limit is below the intrinsic gas"
+    yield tx.gas >= floor_gas(tx, fork), "the gas limit is below the floor for its data"
+
+
+def _affordable(tx: Transaction, state: State) -> tuple[bool, str]:
+    most = tx.gas * tx.max_fee + GAS_PER_BLOB * len(tx.blob_hashes) * tx.max_blob_fee + tx.value
+    return state.balance(tx.sender) >= most, "the sender cannot afford the gas and the value"
 
 
 def _authorize(state: State, block: Block, authorization: Authorization) -> None:

@@ -8,6 +8,7 @@ from pyvm.contracts.source.slot_names import SlotNames
 from pyvm.debug.places import Places
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.debug.timeline import Timeline
+from pyvm.engine import FastEngine
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.environment import World
 from pyvm.evm.machine import Machine
@@ -23,7 +24,7 @@ class Inspection:
     def __init__(self, scenario: Scenario, world: World) -> None:
         self.scenario = scenario
         self.call = scenario.calls[scenario.moment.call]
-        self.start = partial(start, scenario, self.call, world, "auto")
+        self.start = partial(start, scenario, self.call, world, FastEngine())
         self.timeline = Timeline(self.start)
         self.sources = Places(scenario)
         self.profile = Profile(self.start(), scenario, self.sources)

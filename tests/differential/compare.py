@@ -1,7 +1,9 @@
-"""The stepper has to agree at every step, and the translator at the end."""
+"""The plain step has to agree at every step, and the translator at the end."""
 
+from pyvm.engine import ENGINES
 from pyvm.errors import InvalidTransaction
 from pyvm.evm import transaction
+from pyvm.evm.world import changed
 from pyvm.formats.statetest.fixture import read_document
 from pyvm.formats.statetest.runner import compare_worlds
 from tests.differential import specification
@@ -12,7 +14,7 @@ def compare(test):
     """The first difference or None, and the specification's run."""
     (case,) = read_document({"generated": test})
     expected = specification.run(test, case)
-    for engine in ("step", "translate"):
+    for engine in ENGINES:
         if difference := next(_differences(case, engine, expected), None):
             return f"{case.fork.title}, {engine}: {difference}", expected
     return None, expected
@@ -20,7 +22,9 @@ def compare(test):
 
 def _differences(case, engine, expected):
     try:
-        machine = transaction.begin(case.transaction, case.world, case.fork, case.block, engine)
+        machine = transaction.begin(
+            case.transaction, case.world, case.fork, case.block, ENGINES[engine]()
+        )
     except InvalidTransaction as error:
         if expected.result is not None:
             yield f"rejected: {error}"
@@ -36,8 +40,9 @@ def _differences(case, engine, expected):
         yield f"{machine.position} steps, expected {len(expected.steps)}"
     if (receipt.gas_used, receipt.logs) != (gas_used, logs):
         yield f"{receipt.gas_used} gas and {receipt.logs}, expected {gas_used} and {logs}"
-    if receipt.world != world:
-        yield "; ".join(compare_worlds(receipt.world, world, "expected")) or "the worlds differ"
+    ours = changed(case.world, receipt.changes)
+    if ours != world:
+        yield "; ".join(compare_worlds(ours, world, "expected")) or "the worlds differ"
 
 
 def _step_differences(machine, steps):

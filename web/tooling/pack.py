@@ -28,7 +28,7 @@ KEEPS_SOURCE = (
     "pyvm/evm/words.py",
     "pyvm/evm/gas.py",
     "pyvm/evm/messages.py",
-    "pyvm/engine/stepper.py",
+    "pyvm/evm/step.py",
 )
 # What Pyodide needs only to report an exception.
 ERROR_REPORTING = {"traceback", "linecache", "warnings"}

@@ -33,7 +33,7 @@ class Block:
         """Put the frame where the raising line stood. Doing it here keeps blocks small and fast.
 
         Returns the steps that are left, and whether the instruction has truly failed. If it has
-        not, nothing of it has happened, and the stepper can take it.
+        not, nothing of it has happened, and it can be taken again.
         """
         traceback = error.__traceback__ and error.__traceback__.tb_next  # the block's own entry
         assert traceback is not None

@@ -19,7 +19,7 @@ class Point(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Python that has to run here. If it raises, the stepper takes over from `point`."""
+    """Python that has to run here. If it raises, slower code takes over from `point`."""
 
     text: str
     holes: tuple[Value, ...]

@@ -1,10 +1,10 @@
 """Walks the code from one pc with a symbolic stack, and writes down what has to happen.
 
 PUSH, DUP, SWAP and POP only move symbols, so they leave nothing behind. Constant jumps are
-followed. At a JUMPI, the walk takes the way that the stepper has seen more often.
+followed. At a JUMPI, the walk takes the way that has been taken more often so far.
 """
 
-from pyvm.engine.stepper import Stepper
+from pyvm.engine.stretch_runner import StretchRunner
 from pyvm.engine.stretches import BOUNDARY, decoding_table
 from pyvm.engine.translator import MOST_STEPS
 from pyvm.engine.translator.inlining import Formula, Inlined, Scope, Template, bind, inlined
@@ -32,11 +32,16 @@ _MOST_NESTED_OPERATORS = 24
 
 class Trace:
     def __init__(
-        self, stepper: Stepper, entry: int, seams: set[int], loop: int | None, bold: bool
+        self,
+        history: StretchRunner,
+        entry: int,
+        block_starts: set[int],
+        loop: int | None,
+        optimistic: bool,
     ) -> None:
-        """It ends at any of the `seams`, but goes on through the head of `loop`, which has an
-        early exit to `entry`. A `bold` trace leaves rare cases to the stepper: a zero divisor,
-        a shift past the word, an offset that wraps, and a read that makes memory grow."""
+        """It ends at any of the `block_starts`, but goes on through the head of `loop`, which has
+        an early exit to `entry`. An `optimistic` trace leaves rare cases to slower code: a zero
+        divisor, a shift past the word, an offset that wraps, and a read that makes memory grow."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -46,16 +51,16 @@ class Trace:
         self.landings: list[int] = []  # where its jumps lead
         self.cuts: list[int] = []  # where it ends only because it is full
         self.side_exits: list[Point] = []
-        self._stepper = stepper
-        self._code = stepper.code
-        self._ends = seams | stepper.stops if stepper.stops else seams
+        self._history = history
+        self._code = history.code
+        self._ends = block_starts | history.stops if history.stops else block_starts
         self._loop = loop
         self._heads = {entry, loop}
-        self._bold = bold
+        self._optimistic = optimistic
         self._room = MOST_STEPS
         self._variables = 0
         path = Path(entry)
-        if entry not in stepper.stops:
+        if entry not in history.stops:
             self._follow(path)
         self.actions = path.actions
         self.size = MOST_STEPS - self._room
@@ -106,10 +111,10 @@ class Trace:
             self.repeats.append(path.point())
             self._close(path, Repeat(self.repeats[-1]))
             return True
-        if pc == self._loop and not path.rejoined and pc not in self._stepper.stops:
+        if pc == self._loop and not path.rejoined and pc not in self._history.stops:
             path.rejoined = True
             return False
-        # The stepper can hand over at a boundary, so that is a good place to cut.
+        # A stretch can hand over at a boundary, so that is a good place to cut.
         at_boundary = path.previous_pc // BOUNDARY != pc // BOUNDARY
         if kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
             pass
@@ -143,7 +148,7 @@ class Trace:
             return bool(test.low)
         if test in path.known:
             return path.known[test]
-        jumps, falls = (self._stepper.branches.get(key, 0) for key in (~path.pc, path.pc))
+        jumps, falls = (self._history.branches.get(key, 0) for key in (~path.pc, path.pc))
         taken, rare = jumps > falls, min(jumps, falls)
         if path.rejoined and self.entry in (path.words[-1].low, path.pc + 1):
             taken, rare = self.entry != path.pc + 1, 1  # the other way is that loop's business
@@ -205,7 +210,7 @@ class Trace:
         words[start:] = (result,) if result else ()
 
     def _compute(self, path: Path, formula: Formula, scope: Scope) -> Value:
-        if formula.usual and self._bold:
+        if formula.usual and self._optimistic:
             path.require(as_test(formula.usual(scope)))
         for build in formula.locals:
             scope.append(build(scope))
@@ -220,11 +225,11 @@ class Trace:
         self, path: Path, opcode: Opcode, room: Template, line: Template, scope: Scope
     ) -> Value | None:
         masked = scope[-1]
-        offset = scope[-1] = presume_no_wrap(masked) if self._bold else masked
+        offset = scope[-1] = presume_no_wrap(masked) if self._optimistic else masked
         if opcode.reads and (known := path.word_at(offset)):
             return known
         point = None
-        if not (opcode.reads and self._bold):
+        if not (opcode.reads and self._optimistic):
             path.make_room(room.text, room.fill(scope), offset)
         elif path.presume_room(room.text, offset):
             point = path.point()

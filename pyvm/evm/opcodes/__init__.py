@@ -19,7 +19,7 @@ from pyvm.evm.opcodes import (  # noqa: F401  (importing a group registers its o
 )
 from pyvm.evm.opcodes.record import OPCODES, Opcode
 
-__all__ = ["BY_NAME", "OPCODES", "Opcode", "opcodes_for"]
+__all__ = ["BY_NAME", "OPCODES", "Opcode", "opcodes_for", "prices_for"]
 
 BY_NAME = {record.name: record for record in OPCODES.values()}
 BY_NAME |= {record.formerly[0]: record for record in OPCODES.values() if record.formerly}
@@ -31,3 +31,9 @@ def opcodes_for(fork: Fork) -> tuple[Opcode | None, ...]:
     """For each byte, its opcode in this fork."""
     known = {byte: record for byte, record in OPCODES.items() if fork.includes(record.since)}
     return tuple(known.get(byte) for byte in range(256))
+
+
+@cache
+def prices_for(fork: Fork) -> tuple[int, ...]:
+    """For each byte, its fixed price in this fork."""
+    return tuple(record.price(fork) if record else 0 for record in opcodes_for(fork))

@@ -1,6 +1,5 @@
 """What a frame can learn about its own call, and about other accounts."""
 
-from pyvm import crypto
 from pyvm.errors import OutOfBounds
 from pyvm.evm.frame import Frame
 from pyvm.evm.gas import charge_account_access, charge_copy
@@ -160,9 +159,7 @@ def extcodehash(frame: Frame, account: Word) -> Word:
     """The hash of an account's code, or zero if the account is empty."""
     account &= ADDRESS_MASK
     charge_account_access(frame, account)
-    if frame.state.is_empty(account):
-        return 0
-    return int.from_bytes(crypto.keccak256(frame.state.code(account)))
+    return 0 if frame.state.is_empty(account) else frame.state.code_hash(account)
 
 
 @opcode(0x47, gas=5, since="istanbul", inline=True, says="this account has {result:wei}")

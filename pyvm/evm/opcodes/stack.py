@@ -1,4 +1,4 @@
-"""Stack shuffles. They have no body: the stepper moves the words, the translator renames them."""
+"""Stack shuffles. They have no body: the step moves the words, the translator renames them."""
 
 from pyvm.evm.opcodes.record import DUP, POP, PUSH, SWAP, Opcode, register
 

@@ -20,7 +20,10 @@ def sload(frame: Frame, key: Word) -> Word:
     slot = (frame.message.address, key)
     value = frame.state.storage.get(slot)
     if value is None:
-        frame.charge(COLD_SLOT if frame.env.fork.access_lists else 0, "cold slot")
+        if slot in frame.state.listed_slots:
+            frame.charge(WARM_ACCESS, "warm slot")
+        elif frame.env.fork.access_lists:
+            frame.charge(COLD_SLOT, "cold slot")
         frame.state.warm_up(slot)
         return frame.state.storage[slot]
     if frame.env.fork.access_lists:

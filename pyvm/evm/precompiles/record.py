@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeVar
 
 from pyvm.errors import PrecompileFailure
 from pyvm.evm.forks import Fork
-from pyvm.evm.precompiles.result_cache import ResultCache
 from pyvm.evm.words import Address, word_count
 
 Body = TypeVar("Body", bound=Callable[..., bytes])
@@ -40,26 +39,17 @@ class Precompile:
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     failures: tuple[str, ...]
-    slow: bool
+    slow: bool  # so its results are worth keeping
 
     def gas(self, data: bytes, fork: Fork) -> int:
         return fork.pick(self.prices).of(data)
 
     def run(self, data: bytes, fork: Fork) -> bytes:
         """The output, once `gas` has been paid."""
-        data = bytes(data)
-        arguments = (data, fork)[: self.function.__code__.co_argcount]
-        if not self.slow:
-            return self.function(*arguments)
-        return _RESULTS.get(
-            (self.address, *arguments), len(data), lambda: self.function(*arguments)
-        )
+        return self.function(*(data, fork)[: self.function.__code__.co_argcount])
 
 
 PRECOMPILES: dict[Address, Precompile] = {}
-
-# Stepping back replays the run, and with it every pairing since the last checkpoint.
-_RESULTS = ResultCache(capacity=8 << 20)
 
 
 def precompile(

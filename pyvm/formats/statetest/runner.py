@@ -1,23 +1,23 @@
 """Runs the cases of one file, and says what differs in each that fails."""
 
-import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Protocol
 
 from pyvm import limits
-from pyvm.debug.tracing import trace_text
-from pyvm.engine.translator import Engine
 from pyvm.errors import InputError, InvalidTransaction, LimitError
 from pyvm.evm import transaction
 from pyvm.evm.environment import Account, World
 from pyvm.evm.forks import FORKS
+from pyvm.evm.interpreter import Interpreter
+from pyvm.evm.machine import Machine
 from pyvm.evm.transaction import Receipt
 from pyvm.evm.words import address_hex
+from pyvm.evm.world import changed
 from pyvm.formats.statetest.fixture import Case, UnknownFork, read_file, read_world
 from pyvm.formats.statetest.rejections import TOO_LARGE, has_cause
 from pyvm.formats.statetest.roots import logs_hash, state_root
@@ -25,6 +25,11 @@ from pyvm.formats.statetest.roots import logs_hash, state_root
 _MOST_DIFFERENCES = 20
 # One official test holds a megabyte in each of 1,024 frames.
 _MEMORY_BYTES = 2_048 * limits.MIB
+
+
+class Tracer(Protocol):
+    def run(self, machine: Machine) -> None: ...
+    def end(self, state_root: bytes) -> None: ...
 
 
 @dataclass
@@ -38,9 +43,12 @@ class Report:
 
 
 def run_file(
-    path: Path, fork: str | None = None, engine: Engine = "auto", trace: TextIO | None = None
+    path: Path,
+    fork: str | None = None,
+    new_engine: Callable[[], Interpreter] = Interpreter,
+    trace: Tracer | None = None,
 ) -> Report:
-    report = Report(path)
+    report, engine = Report(path), new_engine()
     try:
         for case in read_file(path):
             if isinstance(case, UnknownFork):
@@ -56,21 +64,24 @@ def run_file(
     return report
 
 
-def run_case(case: Case, engine: Engine = "auto", trace: TextIO | None = None) -> list[str]:
+def run_case(
+    case: Case, engine: Interpreter | None = None, trace: Tracer | None = None
+) -> list[str]:
     """What differs from the expected result: nothing, if the case passes."""
     rejection = None
     try:
         with _more_memory():
             receipt = _execute(case, engine, trace)
     except InvalidTransaction as error:
-        receipt, rejection = Receipt(0, [], dict(case.world)), str(error)
+        receipt, rejection = Receipt(0, [], {}), str(error)
     except LimitError as error:
         return [f"not run to its end: {error}"]
-    root, logs = state_root(receipt.world), logs_hash(receipt.logs)
-    if root != case.state_root and state_root(_rewarded(case, receipt.world)) == case.state_root:
+    world = changed(case.world, receipt.changes)
+    root, logs = state_root(world), logs_hash(receipt.logs)
+    if root != case.state_root and state_root(_rewarded(case, world)) == case.state_root:
         root = case.state_root
     if trace:
-        print(json.dumps({"stateRoot": f"0x{root.hex()}"}), file=trace)
+        trace.end(root)
 
     differences = []
     if case.rejection and not rejection:
@@ -87,7 +98,7 @@ def run_case(case: Case, engine: Engine = "auto", trace: TextIO | None = None) -
         )
     if root != case.state_root:
         differences.append(f"state root 0x{root.hex()}, expected 0x{case.state_root.hex()}")
-        differences += islice(_explain(case, receipt.world), _MOST_DIFFERENCES)
+        differences += islice(_explain(case, world), _MOST_DIFFERENCES)
     return differences
 
 
@@ -100,12 +111,12 @@ def _more_memory() -> Iterator[None]:
         limits.MEMORY_BYTES = usual
 
 
-def _execute(case: Case, engine: Engine = "auto", trace: TextIO | None = None) -> Receipt:
+def _execute(case: Case, engine: Interpreter | None = None, trace: Tracer | None = None) -> Receipt:
     if case.transaction is None:
         raise InvalidTransaction(TOO_LARGE)
     machine = transaction.begin(case.transaction, case.world, case.fork, case.block, engine)
     if trace:
-        trace.writelines(f"{line}\n" for line in trace_text(machine))
+        trace.run(machine)
     return transaction.finish(case.transaction, machine)
 
 

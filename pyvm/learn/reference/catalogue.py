@@ -9,7 +9,7 @@ from pyvm.evm.opcodes import BY_NAME, Opcode, opcodes_for
 from pyvm.evm.opcodes.record import DUP, POP, PUSH, SWAP
 from pyvm.evm.precompiles import Precompile, precompiles_for
 from pyvm.learn.reference.samples import opcode_sample, precompile_sample
-from pyvm.learn.reference.source import stepper_rules, with_helpers
+from pyvm.learn.reference.source import step_rules, with_helpers
 
 # "From Berlin, it costs more."
 _DATED = re.compile(r"[Ff]rom ([A-Z][\w ]*), (.*)")
@@ -38,7 +38,7 @@ def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
         "failures": _failures(opcode, fork),
         "since": FORKS[opcode.since].title,
         "example": example.replace(opcode.name, name),
-        "python": with_helpers(opcode.body) if opcode.body else stepper_rules()[opcode.kind],
+        "python": with_helpers(opcode.body) if opcode.body else step_rules()[opcode.kind],
     }
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from pyvm.engine import stepper
+from pyvm.evm import step
 
 # A function is shown with the helpers that it calls from these modules.
 _RULES = ("pyvm.evm.opcodes.", "pyvm.evm.precompiles.", "pyvm.evm.gas", "pyvm.evm.messages")
@@ -25,16 +25,18 @@ def with_helpers(function: Callable[..., Any]) -> str:
 
 
 @cache
-def stepper_rules() -> dict[int, str]:
-    """Stack shuffles and jumps have no function, only a branch in the stepper's loop. By kind."""
-    lines, tree = _read(stepper.__file__)
+def step_rules() -> dict[int, str]:
+    """Stack shuffles and jumps have no function, only a branch in the step. By kind."""
+    lines, tree = _read(step.__file__)
     rules: dict[int, str] = {}
     for branch in ast.walk(tree):
         if isinstance(branch, ast.If) and (test := ast.unparse(branch.test)).startswith("kind == "):
+            if branch.col_offset > 4:
+                continue
             body = lines[branch.lineno : branch.body[-1].end_lineno]
             text = "".join(line[branch.col_offset :] for line in body)
             for name in filter(str.isupper, test.split()):
-                rules[getattr(stepper, name)] = f"# From the stepper's loop.\nif {test}:\n{text}"
+                rules[getattr(step, name)] = f"# From the step.\nif {test}:\n{text}"
     return rules
 
 

@@ -1,4 +1,4 @@
-"""The plain engine. It runs cold code, and single steps."""
+"""Runs code that is not yet hot, a stretch at a time."""
 
 # ruff: noqa: SIM109  (two comparisons are faster than a tuple)
 
@@ -6,28 +6,17 @@ from collections import defaultdict
 from operator import length_hint
 
 from pyvm.engine.stretches import Stretch, decode
-from pyvm.errors import (
-    Failure,
-    InvalidJump,
-    InvalidOpcode,
-    LimitError,
-    OutOfGas,
-    StackOverflow,
-    StackUnderflow,
-)
+from pyvm.errors import Failure, LimitError
 from pyvm.evm.bytecode import Bytecode
-from pyvm.evm.forks import FORKS
-from pyvm.evm.frame import STACK_LIMIT, Frame, Halt, Message
-from pyvm.evm.opcodes import OPCODES
+from pyvm.evm.frame import Frame
+from pyvm.evm.interpreter import Request, take_steps
 from pyvm.evm.opcodes.record import DUP, FRAME, JUMP, JUMPDEST, JUMPI, PC, POP, PURE, PUSH, SWAP
-
-# What an engine stops for and hands to the machine. None: it has only paused.
-Request = Message | Halt | Failure | LimitError | None
+from pyvm.evm.step import invalid_jump
 
 _MOST_STRETCHES = 20_000
 
 
-class Stepper:
+class StretchRunner:
     """Runs one code, and counts where it goes so that the translator knows what is hot."""
 
     def __init__(self, code: Bytecode, stops: frozenset[int]) -> None:
@@ -36,24 +25,18 @@ class Stepper:
         self.arrivals: dict[int, int] = defaultdict(int)  # at the pc where a jump led
         self.branches: dict[int, int] = defaultdict(int)  # by a JUMPI's pc; by ~pc if taken
         self._stretches: dict[int, Stretch] = {}
-        self._singles: dict[int, Stretch] = {}  # of one instruction each
 
     def run(self, frame: Frame, steps: int, hot: float) -> tuple[int, Request]:
-        """Take up to `steps` steps, pausing before a halt or at a pc that has become `hot`.
-
-        Returns the number that succeeded. A failure leaves the pc and the stack as they were.
-        """
+        """As `take_steps`, but it also pauses before a halt, or at a pc that has become `hot`."""
         stack, pc, left = frame.stack, frame.pc, steps
-        known = self._singles if steps == 1 else self._stretches
+        known = self._stretches
         while left:
-            stretch = known.get(pc) or self._decode(pc, known)
+            stretch = known.get(pc) or self._decode(pc)
             count, price, fewest, most, plain, last, last_pc = stretch
             if not 0 < count <= left or price > frame.gas or not fewest <= len(stack) <= most:
-                if known is self._singles:
-                    frame.pc = pc
-                    return steps - left, self._obstacle(pc, frame.gas, len(stack))
-                known = self._singles  # the run ends within this stretch: find out where
-                continue
+                # The run ends within this stretch, and the plain step finds out where.
+                frame.pc = pc
+                return self._step(frame, min(count or 1, left), steps - left)
 
             frame.gas -= price
             upcoming = iter(plain)
@@ -94,22 +77,21 @@ class Stepper:
                     elif kind == PC:
                         stack.append(operand)  # the pc, noted while decoding
             except (Failure, LimitError) as error:
-                # Gas for the rest of the stretch was already taken, so this may be a false alarm.
                 done = len(plain) - length_hint(upcoming) - 1
                 _, spent, *_, pc = decode(self.code, pc, self.stops, longest=done)
                 frame.gas += price - spent
                 frame.pc = pc
                 left -= done
-                if known is self._singles:
+                if isinstance(error, LimitError):
                     return steps - left, error
-                known = self._singles
-                continue
+                # Gas for the rest of the stretch was already taken, so this may be a false alarm.
+                return self._step(frame, count - done, steps - left)
 
             left -= count
             pc = last_pc
             if last is None:
                 is_hot = self.arrivals.get(pc, -1) >= hot  # code with no jump in it has blocks too
-                if known is self._stretches and (is_hot or self.code.halts_at(pc)):
+                if is_hot or self.code.halts_at(pc):
                     break
                 continue
             kind, operand, inputs = last
@@ -118,7 +100,7 @@ class Stepper:
                 taken = kind == JUMP or stack[-2] != 0
                 if taken and destination not in self.code.jumpdests:
                     frame.pc = pc
-                    return steps - left - 1, self._bad_jump(destination)
+                    return steps - left - 1, invalid_jump(self.code, destination)
                 stack.pop()
                 if kind != JUMP:
                     stack.pop()
@@ -142,40 +124,12 @@ class Stepper:
         frame.pc = pc
         return steps - left, None
 
-    def _decode(self, pc: int, known: dict[int, Stretch]) -> Stretch:
-        if len(known) >= _MOST_STRETCHES:
-            known.clear()
-        if known is self._singles:
-            known[pc] = decode(self.code, pc, self.stops, longest=1)
-        else:
-            known[pc] = decode(self.code, pc, self.stops)
-        return known[pc]
+    def _step(self, frame: Frame, steps: int, done_before: int) -> tuple[int, Request]:
+        done, request = take_steps(frame, self.code, steps, self.stops)
+        return done_before + done, request
 
-    def _obstacle(self, pc: int, gas: int, height: int) -> Failure | None:
-        """Why the instruction at `pc` cannot start."""
-        code = self.code
-        if pc >= len(code.raw) or pc in self.stops:
-            return None
-        opcode = code.opcode_at(pc)
-        if opcode is None:
-            later = OPCODES.get(code.raw[pc])
-            if later is None:
-                return InvalidOpcode("is an invalid opcode: no fork defines it")
-            since, now = FORKS[later.since].title, code.fork.title
-            return InvalidOpcode(f"arrives in {since}, and is an invalid opcode in {now}")
-        needed, price = len(opcode.inputs), opcode.price(code.fork)
-        if height < needed:
-            return StackUnderflow(f"needs {needed} stack item{'s' * (needed > 1)}, found {height}")
-        if gas < price:
-            return OutOfGas(f"runs out of gas: it needs {price:,}, has {gas:,}")
-        return StackOverflow(f"overflows the stack, which holds {STACK_LIMIT:,} words at most")
-
-    def _bad_jump(self, destination: int) -> Failure:
-        code = self.code
-        if destination >= len(code.raw):
-            there = "is past the end of the code"
-        elif code.name_at(destination) == "JUMPDEST":
-            there = "is part of a PUSH's data, so it is no JUMPDEST"
-        else:
-            there = "is no JUMPDEST"
-        return InvalidJump(f"has an invalid jump destination: {destination:#x} {there}")
+    def _decode(self, pc: int) -> Stretch:
+        if len(self._stretches) >= _MOST_STRETCHES:
+            self._stretches.clear()
+        stretch = self._stretches[pc] = decode(self.code, pc, self.stops)
+        return stretch

@@ -1,0 +1,58 @@
+"""The fast engine, and all that it remembers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pyvm.engine.code_runner import CodeRunner
+from pyvm.engine.result_cache import ResultCache
+from pyvm.evm.forks import Fork
+from pyvm.evm.frame import Frame
+from pyvm.evm.interpreter import Interpreter, Request, take_steps
+from pyvm.evm.precompiles import Precompile
+
+
+class FastEngine(Interpreter):
+    """Give the same one to every machine of a session, so that each code is translated once.
+
+    `hot` is how often a pc is reached before it is translated. A block pays for itself after 40 to
+    60 runs, and code that has run 24 times mostly goes on to do so.
+    """
+
+    def __init__(self, hot: float = 24) -> None:
+        super().__init__()
+        self._hot = hot
+        self._runners: dict[tuple[bytes, Fork, frozenset[int]], CodeRunner] = {}
+        # Stepping back replays the run, and with it every pairing since the last checkpoint.
+        self._results = ResultCache(capacity=8 << 20)
+
+    def run(
+        self, frame: Frame, steps: int, stops: frozenset[int], exact: bool
+    ) -> tuple[int, Request]:
+        raw, fork = frame.message.code, frame.env.fork
+        if steps == 1:
+            return take_steps(frame, self.bytecode(raw, fork), 1, stops)
+        runner = self._runners.get((raw, fork, stops))
+        if runner is None:
+            if stops:  # each set of breakpoints has translations of its own
+                self._make_room(raw)
+            runner = CodeRunner(self.bytecode(raw, fork), stops, self._hot)
+            self._runners[raw, fork, stops] = runner
+        return runner.run(frame, steps, exact)
+
+    def run_precompile(self, precompile: Precompile, data: bytes, fork: Fork) -> bytes:
+        run = partial(precompile.run, data, fork)
+        if not precompile.slow:
+            return run()
+        return self._results.get((precompile, fork, data), len(data), run)
+
+    def _forget(self) -> None:
+        super()._forget()
+        self._runners.clear()
+
+
+# By the names that `pyvm statetest --engine` takes.
+ENGINES: dict[str, Callable[[], Interpreter]] = {
+    "auto": FastEngine,
+    "step": Interpreter,
+    "translate": partial(FastEngine, hot=0),
+}
