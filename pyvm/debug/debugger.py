@@ -4,7 +4,7 @@ from functools import partial
 
 from pyvm.debug.results import Result, Step, result_of, step_of
 from pyvm.debug.steps import Effects, observe_step
-from pyvm.debug.timeline import Journey, Timeline, finish
+from pyvm.debug.timeline import Timeline, Work, finish
 from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.frame import Frame
@@ -131,8 +131,8 @@ class Debugger:
     def _stops(self) -> Stops:
         return {self._code: frozenset(self.breakpoints)} if self.breakpoints else {}
 
-    def _go(self, journey: Journey) -> None:
-        finish(journey)
+    def _go(self, work: Work) -> None:
+        finish(work)
         if self.position == self._timeline.end:
             self._raise_at_limit()
 

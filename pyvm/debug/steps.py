@@ -1,6 +1,7 @@
 """Takes one step, and notes everything that it did."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 
 from pyvm.evm.frame import Frame, Message, Outcome
 from pyvm.evm.gas import PASSED_ON
@@ -125,6 +126,24 @@ def observe_step(machine: Machine) -> Effects:
         gone,
         len(machine.frames) - 1,
     )
+
+
+def preview_step(machine: Machine) -> Effects:
+    """What the next step would do. It is taken by copies of the frames, and then undone."""
+    state, frame, opcode = machine.state, machine.frame, machine.code.opcode_at(machine.frame.pc)
+    mark, trial = len(state.journal), copy(machine)
+    uses_memory = opcode is not None and (opcode.reads or opcode.writes)
+    memory = frame.memory.copy() if uses_memory else frame.memory
+    trial.observer = None
+    trial.frames = [
+        # A caller is only ever told a result, so it needs no stack or memory of its own.
+        *(replace(f, stack=[], memory=bytearray(), journal_mark=mark) for f in machine.frames[:-1]),
+        replace(frame, stack=frame.stack.copy(), memory=memory, journal_mark=mark),
+    ]
+    try:
+        return observe_step(trial)
+    finally:
+        state.undo_to(mark)
 
 
 def memory_range(opcode: Opcode, span: Span | None, stack: list[Word]) -> range:

@@ -1,17 +1,44 @@
-"""The Storage, Logs and balance lists of a view."""
+"""The rows of the Storage and Balances panels."""
 
-from pyvm.debug.steps import Effects
+from typing import Literal, TypedDict
+
+from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Slot
 from pyvm.evm.words import Address, address_hex
-from pyvm.view.inspection import Inspection
-from pyvm.view.shapes import Json, Window, cut_bytes, page
+from pyvm.view.shapes import Amount, Hex, Page, Window, page
 
 
-def storage_page(
-    inspection: Inspection, machine: Machine, last: Effects | None, window: Window | None
-) -> Json:
+class Preimage(TypedDict):
+    """The slot is the hash of `data`, plus `offset`."""
+
+    data: Hex
+    offset: int
+
+
+class StorageRow(TypedDict):
+    address: Hex
+    transient: bool
+    slot: Hex
+    value: Hex
+    original: Hex  # at the start of this call
+    warm: bool | None  # none for transient storage and before Berlin
+    change: Literal["read", "written"] | None
+    previous: Hex | None  # the value that the last step overwrote
+    preimage: Preimage | None
+    name: str | None  # from a storage layout: "balanceOf[0x…]"
+
+
+class BalanceRow(TypedDict):
+    address: Hex
+    balance: Amount
+    original: Amount
+    label: str | None  # "caller", "program", or an artifact's name
+
+
+def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
     """By account, and within one in the order of first use, so that rows do not jump."""
+    inspection, machine, last = snapshot.inspection, snapshot.machine, snapshot.last
     state = machine.state
     by_account: dict[Address, dict[tuple[Slot, bool], None]] = {
         machine.frames[0].message.address: {}
@@ -24,10 +51,11 @@ def storage_page(
     access = last.access if last else None
     accessed = (access.slot, access.transient) if access else None
 
-    def row(index: int) -> Json:
+    def row(index: int) -> StorageRow:
         slot, transient = rows[index]
         hashed = inspection.profile.preimage(slot[1])
-        change = previous = None
+        change: Literal["read", "written"] | None = None
+        previous = None
         if access and rows[index] == accessed:
             change = "read" if access.written is None else "written"
             previous = None if access.written is None else hex(access.before)
@@ -57,24 +85,12 @@ def _name(inspection: Inspection, machine: Machine, slot: Slot) -> str | None:
     return None
 
 
-def logs_page(machine: Machine, last: Effects | None, window: Window | None) -> Json:
-    logs = machine.state.logs
-
-    def row(index: int) -> Json:
-        address, topics, data = logs[index]
-        listed = [f"0x{topic:064x}" for topic in topics]
-        return {"address": address_hex(address), "topics": listed, "data": cut_bytes(data)}
-
-    just_logged = logs and last and last.name.startswith("LOG") and not last.error
-    return page(window, len(logs), row, len(logs) - 1 if just_logged else None)
-
-
-def balances_page(inspection: Inspection, machine: Machine, window: Window | None) -> Json:
-    state = machine.state
+def balances_page(snapshot: Snapshot, window: Window | None) -> Page[BalanceRow]:
+    inspection, state = snapshot.inspection, snapshot.machine.state
     addresses = list({**state.world, **state.touched, **state.balances})
     known = {inspection.scenario.program.address: "program", inspection.call.caller: "caller"}
 
-    def row(index: int) -> Json:
+    def row(index: int) -> BalanceRow:
         address = addresses[index]
         return {
             "address": address_hex(address),

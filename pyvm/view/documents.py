@@ -1,28 +1,81 @@
 """The page's requests that need no run: checking a draft, opening, linking and converting."""
 
-from typing import Any
+from typing import Literal, TypedDict
 
 from pyvm.assembly import listing
 from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import ChoiceNeeded, InputError
-from pyvm.evm.forks import fork_named
+from pyvm.evm.forks import FORKS, fork_named
 from pyvm.formats.pastes import Reading, read_code
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
 from pyvm.formats.scenario.drafts import check
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.problems import Problems
-from pyvm.formats.scenario.writing import Json
 from pyvm.json_text import member
+from pyvm.view.shapes import DraftJson, Hex, ScenarioJson
 
 
-def read_draft(draft: object) -> tuple[Scenario | None, Json]:
-    """The scenario, if the draft has no problems, and the protocol's `Loaded`."""
+class Problem(TypedDict):
+    path: str  # the draft's field, such as "program.source" or "calls.0.value"; empty for the whole
+    message: str
+    line: int | None  # from 1; columns in code points
+    column: int | None
+
+
+class SelectorRow(TypedDict):
+    selector: Hex
+    pc: int
+
+
+class Understanding(TypedDict):
+    """What the reader made of the editor's text."""
+
+    description: str  # "Foundry artifact, runtime code, 415 bytes"
+    syntax: Literal["hex", "mnemonics", "other"]
+    notes: list[str]  # worth saying beside the code: a delegation, EOF, how ambiguous text was read
+    contracts: list[str]  # the names to choose from for `program.contract`
+    libraries: list[str]  # placeholders that want an entry in `program.libraries`
+    creation: Hex | None  # creation code that could be deployed: the code itself, or an artifact's
+    selectors: list[SelectorRow]
+    opens: DraftJson | None  # the text is a link or a scenario file: open this in its place
+
+
+class Loaded(TypedDict):
+    scenario: ScenarioJson | None  # none when there are problems; the last good run then stays
+    understanding: Understanding | None  # even with problems, to offer contracts and libraries
+    problems: list[Problem]
+
+
+class Opened(TypedDict):
+    draft: DraftJson
+
+
+class Link(TypedDict):
+    fragment: str  # without the #
+
+
+class Converted(TypedDict):
+    source: str
+
+
+class ForkRow(TypedDict):
+    name: str
+    title: str
+
+
+class Forks(TypedDict):
+    forks: list[ForkRow]
+
+
+def read_draft(draft: object) -> tuple[Scenario | None, Loaded]:
+    """The scenario, if the draft has no problems, and what the page is told."""
     source = member(draft, "program", "source")
     is_read = member(draft, "program", "language") in (None, "evm")
     if isinstance(source, str) and is_read and member(draft, "program", "code") is None:
         try:
             if (pasted := open_draft(source)) is not None:
-                opens = _understanding("A link or a scenario file", opens=_for_the_page(pasted))
+                opens = _understanding("A link or a scenario file")
+                opens["opens"] = _for_the_page(pasted)
                 return None, _loaded(None, opens, [])
         except InputError as error:
             error.cause = f"{error.path}: {error.cause}" if error.path else error.cause
@@ -33,31 +86,41 @@ def read_draft(draft: object) -> tuple[Scenario | None, Json]:
     for problem in checked.errors:
         if isinstance(problem, ChoiceNeeded):
             understanding = _understanding(
-                "Code with libraries to link" if problem.libraries else "Several contracts",
-                contracts=list(problem.choices),
-                libraries=list(problem.libraries),
+                "Code with libraries to link" if problem.libraries else "Several contracts"
             )
+            understanding["contracts"] = list(problem.choices)
+            understanding["libraries"] = list(problem.libraries)
     scenario = None if checked.errors else checked.scenario
     return scenario, _loaded(scenario, understanding, checked.errors)
 
 
-def open_text(text: str) -> Json:
+def check_draft(draft: DraftJson) -> Loaded:
+    """Checks a draft without loading it."""
+    return read_draft(draft)[1]
+
+
+def open_text(text: str) -> Opened:
+    """A permalink, its fragment, an evm.codes link or a scenario file's text."""
     draft = open_draft(text)
     if draft is None:
         raise InputError("this is neither a link nor a scenario file")
     return {"draft": _for_the_page(draft)}
 
 
-def link(scenario: object) -> Json:
+def link(scenario: ScenarioJson) -> Link:
     return {"fragment": to_fragment(from_json(scenario))}
 
 
-def convert(source: str, fork: str, to: str) -> Json:
+def convert(source: str, fork: str, to: Literal["hex", "mnemonics"]) -> Converted:
     code = read_code(source, fork=fork).code
     return {"source": code.hex() if to == "hex" else listing(code, fork_named(fork), offsets=False)}
 
 
-def _for_the_page(draft: Json) -> Json:
+def forks() -> Forks:
+    return {"forks": [{"name": fork.name, "title": fork.title} for fork in FORKS.values()]}
+
+
+def _for_the_page(draft: DraftJson) -> DraftJson:
     """A stranger's JSON in canonical form, so that the page meets no value of the wrong type.
 
     Code that does not read is kept as it is, for the editor to show with its problem.
@@ -72,16 +135,16 @@ def _for_the_page(draft: Json) -> Json:
     return canonical
 
 
-def _is_the_editors(error: InputError, draft: Json) -> bool:
+def _is_the_editors(error: InputError, draft: DraftJson) -> bool:
     is_text = isinstance(member(draft, "program", "source"), str)
     return isinstance(error, ChoiceNeeded) or (error.path == "program.source" and is_text)
 
 
 def _loaded(
-    scenario: Scenario | None, understanding: Json | None, errors: list[InputError]
-) -> Json:
+    scenario: Scenario | None, understanding: Understanding | None, errors: list[InputError]
+) -> Loaded:
     return {
-        "scenario": scenario and to_json(scenario),
+        "scenario": to_json(scenario) if scenario else None,
         "understanding": understanding,
         "problems": [
             {"path": error.path, "message": error.cause, "line": error.line, "column": error.column}
@@ -90,7 +153,7 @@ def _loaded(
     }
 
 
-def _understanding(description: str, **known: Any) -> Json:
+def _understanding(description: str) -> Understanding:
     return {
         "description": description,
         "syntax": "other",
@@ -100,21 +163,20 @@ def _understanding(description: str, **known: Any) -> Json:
         "creation": None,
         "selectors": [],
         "opens": None,
-        **known,
     }
 
 
-def _of_reading(reading: Reading) -> Json:
+def _of_reading(reading: Reading) -> Understanding:
     start, end = runtime_range(reading.code) or (0, None)
-    return _understanding(
-        reading.description,
-        syntax=reading.syntax,
-        notes=list(reading.notes),
-        contracts=list(reading.choices),
-        libraries=list(reading.libraries),
-        creation="0x" + reading.creation.hex() if reading.creation else None,
-        selectors=[
+    return {
+        **_understanding(reading.description),
+        "syntax": reading.syntax,
+        "notes": list(reading.notes),
+        "contracts": list(reading.choices),
+        "libraries": list(reading.libraries),
+        "creation": "0x" + reading.creation.hex() if reading.creation else None,
+        "selectors": [
             {"selector": f"0x{selector:08x}", "pc": pc}
             for selector, pc in selectors(reading.code[start:end])
         ],
-    )
+    }

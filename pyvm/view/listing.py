@@ -1,15 +1,31 @@
 """The rows of the Program panel."""
 
 from bisect import bisect_right
+from typing import Literal, TypedDict
 
 from pyvm.assembly.layout import Region, regions
+from pyvm.debug.profile import Profile
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, JUMP
-from pyvm.view.profile import Profile
-from pyvm.view.shapes import Json, Window, page
+from pyvm.view.shapes import Amount, Hex, Page, Window, page
 
 _DATA_ROW = 8  # bytes
+
+
+class ProgramRow(TypedDict):
+    """Code that runs off its end has a last row for the implied STOP."""
+
+    pc: int
+    bytes: str  # hex digits without 0x
+    name: str  # the mnemonic; empty in a row of data
+    operand: Hex | None
+    kind: Literal["code", "invalid", "data", "metadata"]
+    note: str | None  # on the first row of a region: "Solidity metadata, solc 0.8.30"
+    firstRun: int | None  # the step at which it first runs, as far as the survey has come
+    runs: int
+    gas: Amount
+    heat: float  # from 0 to 1: its gas against that of the dearest instruction of this code
 
 
 class Listing:
@@ -26,42 +42,53 @@ class Listing:
         row = bisect_right(self._starts, pc) - 1
         return row if self._starts[row] == pc else None
 
-    def page(self, window: Window | None, pc: int, profile: Profile) -> Json:
+    def page(self, window: Window | None, pc: int, profile: Profile) -> Page[ProgramRow]:
         pc = min(pc, len(self._code.raw))
         if pc < len(self._code.raw) and self._is_data(region := self._region_at(pc)):
             self._run_anyway.add(region.start)
             self._starts = self._row_starts()
         tallies, dearest = profile.tallies.get(self._code.raw, {}), profile.dearest[self._code.raw]
 
-        def row(index: int) -> Json:
-            tally = tallies.get(self._starts[index])
-            return self._static_row(index) | {
-                "firstRun": tally.first if tally else None,
-                "runs": tally.runs if tally else 0,
-                "gas": str(tally.gas if tally else 0),
-                "heat": round(tally.gas / dearest, 3) if tally and dearest else 0,
-            }
+        def row(index: int) -> ProgramRow:
+            shown = self._static_row(index)
+            if tally := tallies.get(shown["pc"]):
+                shown["firstRun"], shown["runs"] = tally.first, tally.runs
+                shown["gas"] = str(tally.gas)
+                shown["heat"] = round(tally.gas / dearest, 3) if dearest else 0
+            return shown
 
         return page(window, len(self._starts), row, bisect_right(self._starts, pc) - 1)
 
-    def _static_row(self, index: int) -> Json:
+    def _static_row(self, index: int) -> ProgramRow:
         code, pc = self._code, self._starts[index]
-        row: Json = {"pc": pc, "bytes": "", "name": "STOP", "operand": None, "kind": "code"}
+        row: ProgramRow = {
+            "pc": pc,
+            "bytes": "",
+            "name": "STOP",
+            "operand": None,
+            "kind": "code",
+            "note": "implied at the end",
+            "firstRun": None,
+            "runs": 0,
+            "gas": "0",
+            "heat": 0,
+        }
         if pc == len(code.raw):
-            return row | {"note": "implied at the end"}
+            return row
         region, opcode = self._region_at(pc), code.opcode_at(pc)
         opens_region = index == 0 or self._starts[index - 1] < region.start
         row["note"] = region.note if opens_region else None
         if self._is_data(region):
-            data = code.raw[pc : min(pc + _DATA_ROW, region.end)]
-            return row | {"bytes": data.hex(), "name": "", "kind": region.kind}
+            row["bytes"] = code.raw[pc : min(pc + _DATA_ROW, region.end)].hex()
+            row["name"], row["kind"] = "", region.kind
+            return row
         row["bytes"] = code.raw[pc : pc + 1 + (opcode.immediate if opcode else 0)].hex()
+        row["name"] = code.name_at(pc) if code.raw[pc] in OPCODES else "INVALID"
         if opcode is None:
-            name = code.name_at(pc) if code.raw[pc] in OPCODES else "INVALID"
-            return row | {"name": name, "kind": "invalid"}
-        if opcode.immediate:
+            row["kind"] = "invalid"
+        elif opcode.immediate:
             row["operand"] = f"0x{code.operand_at(pc, opcode.immediate):0{2 * opcode.immediate}x}"
-        return row | {"name": opcode.name_in(code.fork)}
+        return row
 
     def _row_starts(self) -> list[int]:
         """Instructions stand where the EVM finds them, counting from pc 0 straight through data."""

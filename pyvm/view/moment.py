@@ -1,61 +1,133 @@
-"""Draws the view of one position."""
+"""The view of one moment of a run. It only reads the debugger's snapshot, and moves nothing."""
 
-from collections.abc import Mapping
+from functools import lru_cache
+from typing import TypedDict
 
+from pyvm.debug.inspection import Snapshot
 from pyvm.debug.places import EDITOR
-from pyvm.debug.sentences import gas_sentence, sentence
-from pyvm.debug.steps import NO_BYTES, Effects, memory_range
-from pyvm.evm.frame import Frame
-from pyvm.evm.machine import Machine
-from pyvm.evm.opcodes.record import JUMP, JUMPI, SWAP
+from pyvm.debug.sequence import ending_of
+from pyvm.debug.steps import memory_range
+from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.words import address_hex
-from pyvm.view.accounts import balances_page, logs_page, storage_page
-from pyvm.view.inspection import Inspection
-from pyvm.view.listing import Listing
-from pyvm.view.sequence import outcome_name, result_json
-from pyvm.view.shapes import Json, Window, byte_page, cut_bytes, page, ranges
+from pyvm.view.accounts import BalanceRow, StorageRow, balances_page, storage_page
+from pyvm.view.calls import CallRow, calls_page
+from pyvm.view.explanation import Explanation, explain, explain_last
+from pyvm.view.listing import Listing, ProgramRow
+from pyvm.view.logs import LogRow, logs_page
+from pyvm.view.results import RunResult, run_result
+from pyvm.view.shapes import Amount, ByteRow, Hex, Page, Window, byte_page
+from pyvm.view.stack import StackRow, stack_page
 
 
-def view_at(inspection: Inspection, position: int, windows: Mapping[str, Window]) -> Json:
-    last = inspection.effects(position - 1)
-    machine = inspection.timeline.seek(position)
-    frame, state, outcome = machine.frame, machine.state, machine.outcome
-    code, depth = frame.message.code, len(machine.frames) - 1
-    listing = inspection.listing_of(code)
-    shown_last = _after(last, frame, depth, listing) if last else None
-    view = {
-        "position": position,
-        "done": outcome is not None,
-        "frame": _frame(inspection, frame, depth),
-        "gasUsed": str(inspection.call.gas - sum(each.gas_left for each in machine.frames)),
-        "refund": str(state.refund),
-        "last": shown_last,
-        "source": _source(inspection, machine),
-        "result": result_json(inspection.scenario, inspection.call, machine) if outcome else None,
-        "program": listing.page(windows.get("program"), frame.pc, inspection.profile),
-        "stack": _stack(machine, last, windows.get("stack")),
-        "memory": byte_page(windows.get("memory"), frame.memory, _focus(machine, shown_last)),
-        "storage": storage_page(inspection, machine, last, windows.get("storage")),
-        "calldata": byte_page(windows.get("calldata"), frame.message.data),
-        "returnData": byte_page(windows.get("returnData"), frame.return_data),
-        "logs": logs_page(machine, last, windows.get("logs")),
-        "balances": balances_page(inspection, machine, windows.get("balances")),
-        "calls": _calls(inspection, frame, windows.get("calls")),
-    }
-    # This comes last, as it moves the machine on: which is where the next Step wants it.
-    upcoming = last if outcome and outcome.faulted else inspection.effects(position)
-    limit = inspection.timeline.limit if position == inspection.timeline.end else None
-    view["next"] = _explanation(upcoming, listing) if upcoming else None
-    view["limit"] = f"Stopped here: {limit}" if limit else None
-    return view
+class Windows(TypedDict, total=False):
+    """A list without a window has its total, and no rows."""
+
+    program: Window
+    stack: Window
+    memory: Window
+    storage: Window
+    calldata: Window
+    returnData: Window
+    logs: Window
+    balances: Window
+    calls: Window
 
 
-def _frame(inspection: Inspection, frame: Frame, depth: int) -> Json:
+class FrameView(TypedDict):
+    code: str  # names the running code, for breakpoints
+    pc: int
+    depth: int  # 0 in the outermost frame
+    kind: str
+    address: Hex
+    codeAddress: Hex
+    caller: Hex
+    value: Amount
+    static: bool
+    label: str | None
+    gasLeft: Amount
+    memorySize: int
+
+
+class SourceRange(TypedDict):
+    """Lines and columns count from 1, columns in code points; the end is exclusive."""
+
+    file: int | None  # a SourceFile's id, or none for the editor's hex or mnemonics
+    line: int
+    column: int
+    endLine: int
+    endColumn: int
+
+
+class View(TypedDict):
+    """Recordings store views, so a field that is added has to be `NotRequired`."""
+
+    position: int
+    done: bool
+    limit: str | None  # a limit of the product that stops the run here; it is no EVM result
+    frame: FrameView
+    gasUsed: Amount
+    refund: Amount
+    next: Explanation | None  # about to run; once done, none or else the one that failed
+    last: Explanation | None  # has just run; its changes are highlighted
+    source: SourceRange | None
+    result: RunResult | None
+    program: Page[ProgramRow]  # `focus` is the arrow's row
+    stack: Page[StackRow]
+    memory: Page[ByteRow]
+    storage: Page[StorageRow]
+    calldata: Page[ByteRow]
+    returnData: Page[ByteRow]
+    logs: Page[LogRow]
+    balances: Page[BalanceRow]
+    calls: Page[CallRow]  # `focus` is the current frame's row
+
+
+class Viewer:
+    """Draws the views of one run, and keeps the listings of the code that it has shown."""
+
+    def __init__(self) -> None:
+        self._listings = lru_cache(16)(lambda code, fork: Listing(Bytecode(code, fork)))
+
+    def listing(self, snapshot: Snapshot) -> Listing:
+        return self._listings(snapshot.machine.frame.message.code, snapshot.machine.env.fork)
+
+    def view(self, snapshot: Snapshot, windows: Windows) -> View:
+        inspection, machine = snapshot.inspection, snapshot.machine
+        frame, listing = machine.frame, self.listing(snapshot)
+        program = listing.page(windows.get("program"), frame.pc, inspection.profile)
+        last = explain_last(snapshot, listing)
+        gas_left = sum(each.gas_left for each in machine.frames)
+        ending = machine.outcome and ending_of(inspection.scenario, inspection.call, machine)
+        return {
+            "position": machine.position,
+            "done": ending is not None,
+            "limit": f"Stopped here: {snapshot.limit}" if snapshot.limit else None,
+            "frame": _frame(snapshot),
+            "gasUsed": str(machine.frames[0].message.gas - gas_left),
+            "refund": str(machine.state.refund),
+            "next": explain(snapshot.next, listing) if snapshot.next else None,
+            "last": last,
+            "source": _source(snapshot),
+            "result": run_result(ending) if ending else None,
+            "program": program,
+            "stack": stack_page(snapshot, windows.get("stack")),
+            "memory": byte_page(windows.get("memory"), frame.memory, _focus(snapshot, last)),
+            "storage": storage_page(snapshot, windows.get("storage")),
+            "calldata": byte_page(windows.get("calldata"), frame.message.data),
+            "returnData": byte_page(windows.get("returnData"), frame.return_data),
+            "logs": logs_page(snapshot, windows.get("logs")),
+            "balances": balances_page(snapshot, windows.get("balances")),
+            "calls": calls_page(snapshot, windows.get("calls")),
+        }
+
+
+def _frame(snapshot: Snapshot) -> FrameView:
+    inspection, frame = snapshot.inspection, snapshot.machine.frame
     message = frame.message
     return {
         "code": inspection.name_of(message.code),
         "pc": frame.pc,
-        "depth": depth,
+        "depth": snapshot.depth,
         "kind": message.kind,
         "address": address_hex(message.address),
         "codeAddress": address_hex(message.code_address),
@@ -68,104 +140,19 @@ def _frame(inspection: Inspection, frame: Frame, depth: int) -> Json:
     }
 
 
-def _explanation(step: Effects, listing: Listing | None) -> Json:
-    jump = None
-    if listing is not None and step.opcode and step.opcode.kind in (JUMP, JUMPI) and not step.error:
-        destination = min(step.inputs[0], 2**53 - 1)
-        taken = step.opcode.kind == JUMP or step.inputs[1] != 0
-        jump = {"pc": destination, "row": listing.row_of(destination), "taken": taken}
-    return {
-        "pc": step.pc,
-        "name": step.name,
-        "sentence": sentence(step),
-        "gas": str(step.gas),
-        "gasSentence": gas_sentence(step),
-        "popped": [hex(word) for word in step.popped],
-        "pushed": [hex(word) for word in step.pushed],
-        "reads": ranges(step.read),
-        "writes": ranges(step.written),
-        "jump": jump,
-        "fails": step.error is not None,
-    }
-
-
-def _after(step: Effects, frame: Frame, depth: int, listing: Listing) -> Json:
-    """The last step, as the frame on show saw it. That may not be the frame that took it."""
-    if depth == step.depth:
-        return _explanation(step, listing)
-    pushed, written = [], NO_BYTES
-    if depth < step.depth:
-        message, _ = step.ended[len(step.ended) - 1 - (frame.outcome is not None)]
-        size = min(message.output_size, len(frame.return_data))
-        written = range(message.output_offset, message.output_offset + size)
-        pushed = [hex(frame.stack[-1])]
-    changes = {"popped": [], "pushed": pushed, "reads": [], "writes": ranges(written)}
-    return _explanation(step, None) | changes
-
-
-def _focus(machine: Machine, last: Json | None) -> int | None:
+def _focus(snapshot: Snapshot, last: Explanation | None) -> int | None:
     """What was just written or read matters most, and then what is about to be."""
     if last and (touched := last["writes"] or last["reads"]):
-        return int(touched[0]["start"])
-    opcode = machine.code.opcode_at(machine.frame.pc)
+        return touched[0]["start"]
+    opcode = snapshot.next.opcode if snapshot.next else None
     if opcode is None:
         return None
-    upcoming = memory_range(opcode, opcode.reads or opcode.writes, machine.frame.stack)
+    upcoming = memory_range(opcode, opcode.reads or opcode.writes, snapshot.machine.frame.stack)
     return upcoming.start if upcoming else None
 
 
-def _stack(machine: Machine, last: Effects | None, window: Window | None) -> Json:
-    stack, outcome = machine.frame.stack, machine.outcome
-    opcode = machine.code.opcode_at(machine.frame.pc)
-    names = opcode.inputs if opcode and (outcome is None or outcome.faulted) else ()
-    changes = {}
-    if last and last.depth > len(machine.frames) - 1:
-        changes = {0: "pushed"}  # the result of the call that has just ended
-    elif last and last.opcode and last.depth == last.depth_after and not last.error:
-        if last.opcode.kind == SWAP:
-            changes = {0: "swapped", len(last.inputs) - 1: "swapped"}
-        elif last.pushed:
-            changes = {0: "pushed"}
-
-    def row(depth: int) -> Json:
-        name = names[depth].replace("_", " ") if depth < len(names) else ""
-        index = len(stack) - 1 - depth
-        value = hex(stack[index])
-        return {"index": index, "value": value, "name": name or None, "change": changes.get(depth)}
-
-    return page(window, len(stack), row, 0 if stack else None)
-
-
-def _calls(inspection: Inspection, frame: Frame, window: Window | None) -> Json:
-    index = inspection.timeline.calls
-
-    def row(number: int) -> Json:
-        record = index.records[number]
-        message, outcome = record.message, record.outcome
-        # A call that takes no step of its own is best seen from the instruction that makes it.
-        instant = record.end == record.start
-        return {
-            "depth": record.depth,
-            "kind": message.kind,
-            "caller": address_hex(message.caller),
-            "address": address_hex(message.address),
-            "codeAddress": address_hex(message.code_address),
-            "label": record.precompile or inspection.label_of(message.code),
-            "precompile": record.precompile is not None,
-            "value": str(message.value),
-            "input": cut_bytes(message.data, record.input_size),
-            "output": cut_bytes(outcome.output if outcome else b"", record.output_size),
-            "gasUsed": str(message.gas - outcome.gas_left) if outcome else None,
-            "outcome": outcome_name(outcome.reason) if outcome else None,
-            "start": max(record.start - instant, 0),
-            "end": record.end,
-        }
-
-    return page(window, len(index.records), row, index.rows.get(frame.start))
-
-
-def _source(inspection: Inspection, machine: Machine) -> Json | None:
-    place = inspection.place_of(machine)
+def _source(snapshot: Snapshot) -> SourceRange | None:
+    place = snapshot.inspection.place_of(snapshot.machine)
     if place is None:
         return None
     return {

@@ -7,16 +7,16 @@ import json
 import zlib
 from base64 import urlsafe_b64encode
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict, cast
 
+from pyvm.debug.inspection import Inspection
+from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
 from pyvm.evm.machine import FOREVER
-from pyvm.formats.scenario import to_fragment
+from pyvm.formats.scenario import from_json, to_fragment
 from pyvm.formats.scenario.model import Scenario
-from pyvm.view.inspection import Inspection
-from pyvm.view.moment import view_at
-from pyvm.view.sequence import Sequence
-from pyvm.view.shapes import Json
+from pyvm.view.moment import View, Viewer, Windows
+from pyvm.view.shapes import ScenarioJson, Window
 from pyvm.view.survey import MOST_UNASKED_STEPS
 
 VERSION = 1
@@ -26,7 +26,16 @@ _STEPS_BEFORE = 40  # of the first one on show, if the run is too long to record
 _PROFILED_STEPS = 20_000
 _WHOLE_PROGRAM = 400  # rows
 _PROGRAM_WINDOW = 64
-_LISTS = ("stack", "memory", "storage", "calldata", "returnData", "logs", "balances", "calls")
+
+
+class Recorded(TypedDict):
+    recording: str  # the value of an embed's `rec` parameter
+    steps: int
+
+
+def record_scenario(scenario: ScenarioJson) -> Recorded:
+    recording, steps = record(from_json(scenario))
+    return {"recording": recording, "steps": steps}
 
 
 def record(scenario: Scenario) -> tuple[str, int]:
@@ -41,14 +50,16 @@ def record(scenario: Scenario) -> tuple[str, int]:
     for _ in zip(range(_PROFILED_STEPS), inspection.profile.work, strict=False):
         pass
 
-    windows = {name: {"start": 0, "count": 32, "follow": True} for name in _LISTS}
-    views, program = {}, {"start": 0, "total": 0}
+    first_rows: Window = {"start": 0, "count": 32, "follow": True}
+    windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
+    viewer, views, top_row = Viewer(), {}, 0
     for position in range(first, last + 1):
-        listing = inspection.listing_of(timeline.seek(position).frame.message.code)
-        count = _WHOLE_PROGRAM if len(listing) <= _WHOLE_PROGRAM else _PROGRAM_WINDOW
-        windows["program"] = {"start": program["start"], "count": count, "follow": True}
-        views[position] = view_at(inspection, position, windows)
-        program = views[position]["program"]
+        snapshot = inspection.snapshot(position)
+        is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
+        count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
+        windows["program"] = {"start": top_row, "count": count, "follow": True}
+        views[position] = viewer.view(snapshot, windows)
+        top_row = views[position]["program"]["start"]
 
     while True:
         packed = _pack(scenario, timeline.end, [views[at] for at in range(first, last + 1)])
@@ -69,7 +80,7 @@ def _inspect(scenario: Scenario) -> Inspection:
     return Inspection(scenario, sequence.worlds[-1])
 
 
-def _pack(scenario: Scenario, total: int | None, views: list[Json]) -> str:
+def _pack(scenario: Scenario, total: int | None, views: list[View]) -> str:
     link = to_fragment(replace(scenario, moment=replace(scenario.moment, step=0)))
     recording = {
         "version": VERSION,
@@ -84,7 +95,12 @@ def _pack(scenario: Scenario, total: int | None, views: list[Json]) -> str:
 
 
 def _patch(old: Any, new: Any) -> Any:
-    """Objects merge key by key, and anything else replaces what was there."""
+    """Objects merge key by key, and anything else replaces what was there.
+
+    A patch cannot remove a key, so one that has gone becomes null.
+    """
     if isinstance(old, dict) and isinstance(new, dict):
-        return {key: _patch(old[key], value) for key, value in new.items() if old[key] != value}
+        gone = {key: None for key in old if key not in new}
+        changed = (key for key in new if key not in old or old[key] != new[key])
+        return gone | {key: _patch(old.get(key), new[key]) for key in changed}
     return new

@@ -1,28 +1,66 @@
 """What is known of the whole run. It is gathered a little at a time, while the page is idle."""
 
 from itertools import islice
+from typing import TypedDict
 
+from pyvm.debug.inspection import Inspection
 from pyvm.debug.places import EDITOR
-from pyvm.debug.timeline import Journey
+from pyvm.debug.profile import MarkKind, Profile
+from pyvm.debug.sequence import Sequence
+from pyvm.debug.timeline import Work
 from pyvm.evm.environment import World
 from pyvm.evm.words import address_hex
-from pyvm.view.inspection import Inspection
-from pyvm.view.profile import Profile
-from pyvm.view.sequence import Sequence
-from pyvm.view.shapes import Json
+from pyvm.view.results import RunResult, run_result
+from pyvm.view.shapes import Amount, Hex
 
 # An endless loop with plenty of gas must not keep a laptop busy unasked.
 MOST_UNASKED_STEPS = 30_000_000
 _MOST_CONTRACTS = 100
 
 
-def survey_work(inspection: Inspection, sequence: Sequence) -> Journey:
+class Mark(TypedDict):
+    step: int
+    kind: MarkKind
+
+
+class OpcodeGas(TypedDict):
+    name: str
+    runs: int
+    gas: Amount
+
+
+class LineGas(TypedDict):
+    file: int | None
+    line: int
+    gas: Amount
+
+
+class ContractRow(TypedDict):
+    address: Hex
+    label: str | None
+
+
+class Survey(TypedDict):
+    """What is known of the whole run. It fills in while the page is idle."""
+
+    more: bool  # whether another `survey` request would learn more
+    steps: int  # known to exist; all of them once `complete`
+    complete: bool
+    profiled: int  # the first steps, which marks, heat and the figures below cover
+    marks: list[Mark]  # at most a few hundred, spread over the run
+    gasByOpcode: list[OpcodeGas]  # dearest first; a call leaves out what the callee's steps used
+    gasByLine: list[LineGas]
+    results: list[RunResult | None]  # for each of the scenario's calls; none until it has run
+    contracts: list[ContractRow]  # the first 100 accounts with code after the calls that have run
+
+
+def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
     """It can be dropped at any yield, and picks up from there the next time."""
     timeline, scenario = inspection.timeline, inspection.scenario
     if timeline.end is None and timeline.frontier < MOST_UNASKED_STEPS:
         yield from timeline.travel(MOST_UNASKED_STEPS)
     if timeline.end is not None and not timeline.limit:
-        if len(sequence.results) == scenario.moment.call:
+        if len(sequence.endings) == scenario.moment.call:
             sequence.finish(timeline.seek(timeline.end))
         for _ in sequence.run_first(len(scenario.calls)):
             if sequence.steps > MOST_UNASKED_STEPS:
@@ -32,11 +70,21 @@ def survey_work(inspection: Inspection, sequence: Sequence) -> Journey:
         yield
 
 
-def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, more: bool) -> Json:
-    results = sequence.results + [None] * (calls - len(sequence.results))
-    survey: Json = {"more": more, "steps": 0, "complete": False, "profiled": 0, "results": results}
+def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -> Survey:
+    results: list[RunResult | None] = [run_result(ending) for ending in sequence.endings]
+    survey: Survey = {
+        "more": more,
+        "steps": 0,
+        "complete": False,
+        "profiled": 0,
+        "marks": [],
+        "gasByOpcode": [],
+        "gasByLine": [],
+        "results": results + [None] * (len(sequence.scenario.calls) - len(results)),
+        "contracts": [],
+    }
     if inspection is None:
-        return survey | {"marks": [], "gasByOpcode": [], "gasByLine": [], "contracts": []}
+        return survey
     timeline, profile = inspection.timeline, inspection.profile
     marks = profile.marks()
     outcome = timeline.calls.records[0].outcome
@@ -48,12 +96,16 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, calls: int, m
         "complete": timeline.end is not None,
         "profiled": profile.steps,
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
+        "gasByOpcode": _gas_by_opcode(profile),
+        "gasByLine": [
+            {"file": None if file == EDITOR else file, "line": line, "gas": str(gas)}
+            for (file, line), gas in profile.gas_by_line.items()
+        ],
         "contracts": _contracts(inspection, sequence.worlds[-1]),
-        **_gas(profile),
     }
 
 
-def _contracts(inspection: Inspection, world: World) -> list[Json]:
+def _contracts(inspection: Inspection, world: World) -> list[ContractRow]:
     with_code = ((address, account.code) for address, account in world.items() if account.code)
     return [
         {"address": address_hex(address), "label": inspection.label_of(code)}
@@ -61,15 +113,9 @@ def _contracts(inspection: Inspection, world: World) -> list[Json]:
     ]
 
 
-def _gas(profile: Profile) -> Json:
+def _gas_by_opcode(profile: Profile) -> list[OpcodeGas]:
     dearest_first = sorted(profile.gas_by_name.items(), key=lambda entry: -entry[1])
-    return {
-        "gasByOpcode": [
-            {"name": name, "runs": profile.runs_by_name[name], "gas": str(gas)}
-            for name, gas in dearest_first
-        ],
-        "gasByLine": [
-            {"file": None if file == EDITOR else file, "line": line, "gas": str(gas)}
-            for (file, line), gas in profile.gas_by_line.items()
-        ],
-    }
+    return [
+        {"name": name, "runs": profile.runs_by_name[name], "gas": str(gas)}
+        for name, gas in dearest_first
+    ]

@@ -1,7 +1,7 @@
 """Time travel. To go back is to restore a checkpoint and run forwards again, so calls and
 reverts need no code of their own here.
 
-Long journeys are generators that yield every few milliseconds, so that a page can stay alive.
+Long work is a generator that yields every few milliseconds, so that a page can stay alive.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from pyvm.debug.timeline.checkpoints import Checkpoints
 from pyvm.errors import LimitError
 from pyvm.evm.machine import FOREVER, Machine, Observer, Stops
 
-Journey = Iterator[None]
+Work = Iterator[None]
 
 _NEAR = 1_024  # steps that take no noticeable time to run again
 _LONGEST_STRIDE = 65_536
@@ -41,7 +41,7 @@ class Timeline:
             finish(self.travel(position))
         return self.machine
 
-    def travel(self, target: int) -> Journey:
+    def travel(self, target: int) -> Work:
         machine = self.machine
         target = self._within_run(max(target, 0))
         checkpoint = self.checkpoints.before(target)
@@ -54,7 +54,7 @@ class Timeline:
             self._keep_spare()
         yield from self._advance(target)
 
-    def proceed(self, stops: Stops | None, floor: int = 0) -> Journey:
+    def proceed(self, stops: Stops | None, floor: int = 0) -> Work:
         """Take a step, then run to a breakpoint or until fewer than `floor` frames are left."""
         if not stops and not floor:
             yield from self.travel(FOREVER)
@@ -80,7 +80,7 @@ class Timeline:
             self.checkpoints.extend(machine)
         return True
 
-    def _advance(self, target: int, stops: Stops | None = None, floor: int = 0) -> Journey:
+    def _advance(self, target: int, stops: Stops | None = None, floor: int = 0) -> Work:
         stopped = False
 
         def stride(machine: Machine) -> None:
@@ -88,7 +88,7 @@ class Timeline:
             goal = self._within_run(target)
             due = max(self.checkpoints.next_due, machine.position) + _NEAR
             until = min(goal, machine.position + self._stride, due)
-            # A checkpoint need not fall on an exact step. Only the journey's end must.
+            # A checkpoint need not fall on an exact step. Only the last stop must.
             exact = goal - machine.position <= _NEAR
             stopped = machine.run(until, stops, floor, exact)
 
@@ -116,6 +116,6 @@ class Timeline:
         return position if self.end is None else min(position, self.end)
 
 
-def finish(journey: Journey) -> None:
-    for _ in journey:
+def finish(work: Work) -> None:
+    for _ in work:
         pass

@@ -11,13 +11,13 @@ from pyvm.evm.opcodes.record import DUP, SENDS, SWAP
 from pyvm.evm.state import Slot
 from pyvm.evm.words import Word
 
-# Like a journey, but it ends with the position that it found.
+# Like other work, but it ends with the position that it found.
 Search = Generator[None, None, int | None]
 
 _LONGEST_WINDOW = 32_768
 
 
-class Glimpse(NamedTuple):
+class PastStep(NamedTuple):
     """The machine just before a step."""
 
     position: int
@@ -32,18 +32,18 @@ class Glimpse(NamedTuple):
 
 
 def last_step_where(
-    timeline: Timeline, position: int, test: Callable[[Glimpse], bool], earliest: int = 0
+    timeline: Timeline, position: int, test: Callable[[PastStep], bool], earliest: int = 0
 ) -> Search:
     """Put each step before `position` to the test, latest first."""
     window = 64
     while position > earliest:
         start = max(earliest, position - window)
         yield from timeline.travel(start)
-        machine, glimpses = timeline.machine, []
+        machine, steps = timeline.machine, []
         for step in range(start, position):
             frame, depth = machine.frame, len(machine.frames) - 1
-            glimpses.append(
-                Glimpse(
+            steps.append(
+                PastStep(
                     step,
                     depth,
                     frame.message.code,
@@ -57,9 +57,9 @@ def last_step_where(
             )
             machine.run(step + 1)
             yield
-        for glimpse in reversed(glimpses):
-            if test(glimpse):
-                return glimpse.position
+        for past in reversed(steps):
+            if test(past):
+                return past.position
         position, window = start, min(4 * window, _LONGEST_WINDOW)
     return None
 
@@ -86,7 +86,7 @@ def stack_origin(timeline: Timeline, position: int, index: int) -> Search:
     machine = timeline.seek(position)
     depth, start = len(machine.frames) - 1, machine.frame.start
 
-    def made_it(step: Glimpse) -> bool:
+    def made_it(step: PastStep) -> bool:
         nonlocal index
         if step.depth != depth or step.opcode is None:
             return False
@@ -107,7 +107,7 @@ def memory_origin(timeline: Timeline, position: int, offset: int) -> Search:
     depth, start = len(machine.frames) - 1, machine.frame.start
     returned = len(machine.frame.return_data)
 
-    def wrote_it(step: Glimpse) -> bool:
+    def wrote_it(step: PastStep) -> bool:
         nonlocal returned
         if step.depth != depth or step.opcode is None:
             return False

@@ -1,17 +1,17 @@
 """The user's place in a run, and every way to move it."""
 
 from collections.abc import Generator, Iterator, Mapping
-from typing import Any
 
 from pyvm.contracts.source.place import Line
-from pyvm.debug.timeline import Journey, search
+from pyvm.debug.inspection import Inspection
+from pyvm.debug.moves import Move
+from pyvm.debug.timeline import Work, search
 from pyvm.errors import InputError
 from pyvm.evm.machine import FOREVER, Machine, Stops
 from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
-from pyvm.view.inspection import Inspection
 
 # A move yields often. It ends with a notice if it had nowhere to go.
-Move = Generator[None, None, str | None]
+Moving = Generator[None, None, str | None]
 
 
 class _Breakpoints(Mapping[bytes, frozenset[int]]):
@@ -48,7 +48,7 @@ class Cursor:
         self._timeline = inspection.timeline
         self._is_under_way = False
 
-    def move(self, move: Mapping[str, Any], breakpoints: tuple[Breakpoint, ...]) -> Move:
+    def move(self, move: Move, breakpoints: tuple[Breakpoint, ...]) -> Moving:
         timeline, here, self._is_under_way = self._timeline, self.position, False
         stops = _Breakpoints(self._inspection, breakpoints)
         match move["to"]:
@@ -101,14 +101,14 @@ class Cursor:
     def _machine(self) -> Machine:
         return self._timeline.seek(self.position)
 
-    def _follow(self, journey: Journey) -> Journey:
+    def _follow(self, work: Work) -> Work:
         """The cursor goes along, so that Pause leaves it where the run has got to."""
-        for _ in journey:
+        for _ in work:
             self.position, self._is_under_way = self._timeline.machine.position, True
             yield
         self.position, self._is_under_way = self._timeline.machine.position, False
 
-    def _go(self, position: int) -> Journey:
+    def _go(self, position: int) -> Work:
         if abs(position - self.position) == 1 and 0 <= position <= self._timeline.frontier:
             self.position = position
             return
@@ -117,18 +117,18 @@ class Cursor:
         if position > 0:
             self._take_observed_step()
 
-    def _proceed(self, stops: Stops, floor: int = 0) -> Journey:
+    def _proceed(self, stops: Stops, floor: int = 0) -> Work:
         self._machine()
         return self._follow(self._timeline.proceed(stops, floor))
 
-    def _go_to(self, looking: search.Search, otherwise: str) -> Move:
+    def _go_to(self, looking: search.Search, otherwise: str) -> Moving:
         found = yield from looking
         if found is None:
             return otherwise
         yield from self._go(found)
         return None
 
-    def _find_pc(self, pc: int) -> Move:
+    def _find_pc(self, pc: int) -> Moving:
         origin, code = self.position, self._machine().frame.message.code
         stops = {code: frozenset([pc])}
         for start in (origin, 0):
@@ -148,7 +148,7 @@ class Cursor:
     def _line(self, machine: Machine) -> Line | None:
         return self._inspection.sources.line(machine.frame.message.code, machine.frame.pc)
 
-    def _continue(self, stops: _Breakpoints) -> Journey:
+    def _continue(self, stops: _Breakpoints) -> Work:
         while True:
             is_leaving = self._line(self._machine()) in stops.lines
             if is_leaving:
@@ -161,7 +161,7 @@ class Cursor:
             if not (yield from self._is_resumed(self.position, stops)):
                 return
 
-    def _reverse(self, stops: _Breakpoints) -> Journey:
+    def _reverse(self, stops: _Breakpoints) -> Work:
         found = self.position
         while True:
             if (line := self._line(self._timeline.seek(found))) in stops.lines:
@@ -183,7 +183,7 @@ class Cursor:
             return False
         nesting, is_resumed = 0, False
 
-        def decides(step: search.Glimpse) -> bool:
+        def decides(step: search.PastStep) -> bool:
             nonlocal nesting, is_resumed
             if step.depth != depth:
                 return False
@@ -199,7 +199,7 @@ class Cursor:
         yield from search.last_step_where(self._timeline, position, decides, began)
         return is_resumed
 
-    def _leave_line(self, stops: _Breakpoints | None = None) -> Journey:
+    def _leave_line(self, stops: _Breakpoints | None = None) -> Work:
         machine = self._machine()
         line = self._line(machine)
         while self.position != self._timeline.end:
@@ -211,7 +211,7 @@ class Cursor:
                 return
             yield
 
-    def _previous_line(self) -> Journey:
+    def _previous_line(self) -> Work:
         sources, line = self._inspection.sources, self._line(self._machine())
         found = yield from search.last_step_where(
             self._timeline, self.position, lambda s: sources.line(s.code, s.pc) not in (line, None)
@@ -223,7 +223,7 @@ class Cursor:
     def _start_of_visit(self, position: int, line: Line | None) -> Generator[None, None, int]:
         start = position
 
-        def is_elsewhere(step: search.Glimpse) -> bool:
+        def is_elsewhere(step: search.PastStep) -> bool:
             nonlocal start
             there = self._inspection.sources.line(step.code, step.pc)
             start = step.position if there == line else start

@@ -9,8 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
+from typing import Literal, get_args
 
 from pyvm.debug.places import Places
+from pyvm.debug.preimages import Preimages
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
 from pyvm.evm.bytecode import Bytecode
@@ -19,7 +21,8 @@ from pyvm.evm.machine import Machine
 from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, SENDS
 from pyvm.formats.scenario.model import Scenario
-from pyvm.view.preimages import Preimages
+
+MarkKind = Literal["call", "write", "log", "failure"]
 
 MOST_STEPS = 1_000_000
 _MARKS_OF_A_KIND = 150
@@ -52,7 +55,7 @@ class Profile:
         self.runs_by_name: dict[str, int] = defaultdict(int)
         self.gas_by_name: dict[str, int] = defaultdict(int)
         self.gas_by_line: dict[tuple[int, int], int] = defaultdict(int)
-        self._marks: dict[str, list[int]] = {"call": [], "write": [], "log": [], "failure": []}
+        self._marks: dict[MarkKind, list[int]] = {kind: [] for kind in get_args(MarkKind)}
         self.preimage = Preimages()
         self._sources = sources
         # From each of these steps on, helpers work for the instruction at that pc, or for none.
@@ -64,7 +67,7 @@ class Profile:
         pc = self._served[bisect_right(self._served_from, step) - 1]
         return pc if pc >= 0 and step < self.steps else None
 
-    def marks(self) -> list[tuple[int, str]]:
+    def marks(self) -> list[tuple[int, MarkKind]]:
         """A sample of each kind, spread evenly."""
         return sorted(
             (step, kind)

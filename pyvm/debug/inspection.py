@@ -1,23 +1,38 @@
 """Everything that is known about one call of a scenario, from which any of its views is drawn."""
 
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from pyvm import crypto
 from pyvm.contracts.source.place import Place
 from pyvm.contracts.source.slot_names import SlotNames
 from pyvm.debug.places import Places
-from pyvm.debug.steps import Effects, observe_step
+from pyvm.debug.profile import Profile
+from pyvm.debug.steps import Effects, observe_step, preview_step
 from pyvm.debug.timeline import Timeline
 from pyvm.engine import FastEngine
-from pyvm.evm.bytecode import Bytecode
+from pyvm.errors import LimitError
 from pyvm.evm.environment import World
 from pyvm.evm.machine import Machine
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start
-from pyvm.view.listing import Listing
-from pyvm.view.profile import Profile
 
 _REMEMBERED_STEPS = 8
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """One moment, for reading only. It holds until the debugger is next asked to move."""
+
+    inspection: "Inspection"
+    machine: Machine
+    last: Effects | None
+    next: Effects | None  # once the run is done: none, or else the step that failed
+    limit: LimitError | None  # what forbids the next step
+
+    @property
+    def depth(self) -> int:
+        return len(self.machine.frames) - 1
 
 
 class Inspection:
@@ -28,10 +43,21 @@ class Inspection:
         self.timeline = Timeline(self.start)
         self.sources = Places(scenario)
         self.profile = Profile(self.start(), scenario, self.sources)
-        self.listing_of = lru_cache(16)(lambda code: Listing(Bytecode(code, scenario.fork)))
         self.name_of = lru_cache(256)(self._name_of)
         self.slot_names_of = lru_cache(64)(self._slot_names_of)
         self._effects: dict[int, Effects] = {}
+
+    def snapshot(self, position: int) -> Snapshot:
+        last = self.effects(position - 1)
+        machine, upcoming, limit = self.timeline.seek(position), None, None
+        if machine.outcome:
+            upcoming = last if machine.outcome.faulted else None
+        else:
+            try:
+                upcoming = self._effects.get(position) or preview_step(machine)
+            except LimitError as error:
+                limit = error
+        return Snapshot(self, machine, last, upcoming, limit)
 
     def effects(self, position: int) -> Effects | None:
         """Of the step from this position. Working them out leaves the machine just after it."""

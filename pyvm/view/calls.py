@@ -1,0 +1,61 @@
+"""The rows of the Calls panel."""
+
+from typing import TypedDict
+
+from pyvm.debug.inspection import Inspection, Snapshot
+from pyvm.debug.timeline.calls import CallRecord
+from pyvm.evm.words import address_hex
+from pyvm.view.results import Outcome, outcome_name
+from pyvm.view.shapes import Amount, Bytes, Hex, Page, Window, cut_bytes, page
+
+
+class CallRow(TypedDict):
+    """The call tree in the order of entry, as far as the run is known."""
+
+    depth: int
+    kind: str  # CALL, DELEGATECALL, CREATE2 and so on
+    caller: Hex
+    address: Hex  # whose storage and balance it uses
+    codeAddress: Hex  # whose code runs
+    label: str | None  # the precompile's or the artifact's name
+    precompile: bool
+    value: Amount
+    input: Bytes
+    output: Bytes
+    gasUsed: Amount | None
+    outcome: Outcome | None
+    start: int  # seek here to see it begin
+    end: int | None
+
+
+def calls_page(snapshot: Snapshot, window: Window | None) -> Page[CallRow]:
+    inspection = snapshot.inspection
+    calls = inspection.timeline.calls
+    return page(
+        window,
+        len(calls.records),
+        lambda number: call_row(inspection, calls.records[number]),
+        calls.rows.get(snapshot.machine.frame.start),
+    )
+
+
+def call_row(inspection: Inspection, record: CallRecord) -> CallRow:
+    message, outcome = record.message, record.outcome
+    # A call that takes no step of its own is best seen from the instruction that makes it.
+    instant = record.end == record.start
+    return {
+        "depth": record.depth,
+        "kind": message.kind,
+        "caller": address_hex(message.caller),
+        "address": address_hex(message.address),
+        "codeAddress": address_hex(message.code_address),
+        "label": record.precompile or inspection.label_of(message.code),
+        "precompile": record.precompile is not None,
+        "value": str(message.value),
+        "input": cut_bytes(message.data, record.input_size),
+        "output": cut_bytes(outcome.output if outcome else b"", record.output_size),
+        "gasUsed": str(message.gas - outcome.gas_left) if outcome else None,
+        "outcome": outcome_name(outcome.reason) if outcome else None,
+        "start": max(record.start - instant, 0),
+        "end": record.end,
+    }

@@ -1,0 +1,38 @@
+"""Every request that the page can make, and the function in this folder that answers it.
+
+A function's parameters are the request's fields, after an optional `session`. Its module is
+imported when it is first needed. web/tooling/generate.py turns the annotations into TypeScript.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from pyvm.errors import InputError
+
+REQUESTS = {
+    "load": "running.load",
+    "move": "running.move",
+    "resume": "running.resume",
+    "look": "running.look",
+    "peek": "running.peek",
+    "breakpoints": "running.set_breakpoints",
+    "survey": "running.survey",
+    "trace": "running.trace",
+    "check": "documents.check_draft",
+    "open": "documents.open_text",
+    "link": "documents.link",
+    "convert": "documents.convert",
+    "record": "recording.record_scenario",
+    "forks": "documents.forks",
+    "reference": "learning.reference",
+    "examples": "learning.examples",
+}
+
+
+def handler_of(request: str) -> Callable[..., Any]:
+    if request not in REQUESTS:
+        raise InputError(f"there is no request named {request!r}")
+    module, _, function = REQUESTS[request].rpartition(".")
+    handler: Callable[..., Any] = getattr(import_module(f"pyvm.view.{module}"), function)
+    return handler

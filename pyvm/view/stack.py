@@ -1,0 +1,43 @@
+"""The rows of the Stack panel."""
+
+from typing import Literal, TypedDict
+
+from pyvm.debug.inspection import Snapshot
+from pyvm.evm.opcodes.record import SWAP
+from pyvm.view.shapes import Hex, Page, Window, page
+
+
+class StackRow(TypedDict):
+    """Top first."""
+
+    index: int  # from the bottom, so that it stays the same while words come and go above it
+    value: Hex
+    name: str | None  # what the next instruction calls it
+    change: Literal["pushed", "swapped"] | None
+
+
+def stack_page(snapshot: Snapshot, window: Window | None) -> Page[StackRow]:
+    stack, upcoming = snapshot.machine.frame.stack, snapshot.next
+    names = upcoming.opcode.inputs if upcoming and upcoming.opcode else ()
+    changes = _changes(snapshot)
+
+    def row(depth: int) -> StackRow:
+        name = names[depth].replace("_", " ") if depth < len(names) else ""
+        index = len(stack) - 1 - depth
+        value = hex(stack[index])
+        return {"index": index, "value": value, "name": name or None, "change": changes.get(depth)}
+
+    return page(window, len(stack), row, 0 if stack else None)
+
+
+def _changes(snapshot: Snapshot) -> dict[int, Literal["pushed", "swapped"]]:
+    """By depth in the stack."""
+    last = snapshot.last
+    if last and last.depth > snapshot.depth:
+        return {0: "pushed"}  # the result of the call that has just ended
+    if last and last.opcode and last.depth == last.depth_after and not last.error:
+        if last.opcode.kind == SWAP:
+            return {0: "swapped", len(last.inputs) - 1: "swapped"}
+        if last.pushed:
+            return {0: "pushed"}
+    return {}
