@@ -28,9 +28,10 @@ lint: .venv/.dev $(NODE_MODULES)
 	$(BIN)/ruff format --check .
 	$(PY) -m mypy
 	$(BIN)/lint-imports
-	cd web && npm run --silent check
+	cd web && PYTHON=../$(PY) npm run --silent check
 
 format: .venv/.dev $(NODE_MODULES)
+	$(PY) web/tooling/generate.py
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	cd web && npx biome check --write .

@@ -161,7 +161,7 @@ export interface Understanding {
 
 /** Each request's arguments and reply. Bad input rejects with its message. */
 export interface Requests {
-  breakpoints: [{ breakpoints: Breakpoint[] }, null];
+  breakpoints: [{ breakpoints: Breakpoint[] }, Record<string, null>];
   /** Checks a draft without loading it. */
   check: [{ draft: Draft }, Loaded];
   convert: [{ source: string; fork: string; to: "hex" | "mnemonics" }, Converted];
