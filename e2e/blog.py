@@ -1,5 +1,6 @@
 """Someone else's site, on a second loopback origin, and the means to drive an embed or the page."""
 
+import re
 from contextlib import contextmanager
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -56,6 +57,10 @@ def recorded_fragment(request, source, **draft):
     scenario = request("check", draft={"program": {"source": source}, **draft})["scenario"]
     link = request("link", scenario=scenario)["fragment"]
     return f"{link}&rec={request('record', scenario=scenario)['recording']}"
+
+
+def python_files(urls):
+    return [url for url in urls if re.search("pyodide|python|stdlib|wheel", url)]
 
 
 def press(player, name):

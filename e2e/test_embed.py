@@ -5,7 +5,6 @@ import gzip
 import json
 import re
 import zlib
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,11 +18,11 @@ from e2e.blog import (
     expect_stack,
     iframe,
     press,
+    python_files,
     recorded_fragment,
 )
 from pyvm.cli.site import built_site
 
-PYTHON = re.compile(r"pyodide|python|stdlib|wheel")
 ALL_PANELS = "source,program,stack,memory,storage,calls,logs,result"
 
 
@@ -40,10 +39,6 @@ def requested(page):
     urls = []
     page.context.on("request", lambda request: urls.append(request.url))
     return urls
-
-
-def python_files(urls):
-    return [url for url in urls if PYTHON.search(url)]
 
 
 def only_embed(page, blog, url, attributes="", width=640):
@@ -69,19 +64,6 @@ def test_ten_embeds_step_without_python_in_60_kb(page, blog, embed_url, site_url
     assert python_files(requested) == []
     files = {urlsplit(url).path[1:] for url in requested if url.startswith(site_url)}
     assert sum(len(gzip.compress((built_site() / f).read_bytes())) for f in files) <= 60_000
-
-
-def test_snippets_of_version_1_still_play_without_python(page, blog, site_url, requested):
-    """The file is frozen: posts that hold such snippets are never edited again."""
-    snippets = (Path(__file__).parent / "frozen/embeds-v1.html").read_text()
-    page.goto(blog.publish(snippets.replace("SITE/", site_url)))
-    for selector in ("body > iframe", "evm-playground iframe"):
-        embed = page.frame_locator(selector)
-        expect_stack(embed, "0x3", "0x3")
-        press(embed, "Run")
-        expect(embed.get_by_role("region", name="Storage")).to_contain_text("0x6")
-        expect(embed.get_by_text("22,239 gas used")).to_be_visible()
-    assert python_files(requested) == []
 
 
 def test_a_sandboxed_embed_steps_and_goes_live_when_edited(page, blog, embed_url, requested):

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from pyvm.errors import InputError
 from pyvm.formats.scenario import from_json, open_draft, scenario_from, to_fragment
 from pyvm.view.documents import link, open_text
+from tests.releases import stored
 from tests.shared_data import shared
 
-from .support import pyvm, seeded, text_of
+from .support import pyvm, seeded
 
-EVERYTHING = from_json(json.loads(text_of("version-1/everything.json")))
+EVERYTHING = from_json(stored("scenarios/everything.json"))
 LONG = to_fragment(EVERYTHING)
 BLOB = LONG.partition("&")[0]
 
@@ -91,7 +92,7 @@ def test_a_link_cut_anywhere_says_so():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("#s=2.abcd", "newer version"),
+        ("#s=3.abcd", "newer version"),
         ("https://example.org/#s=x.abcd", "damaged"),
         ("#s=1.ab!d", "damaged"),
         ("#s=1.______", "damaged"),

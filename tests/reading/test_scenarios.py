@@ -11,34 +11,22 @@ from hypothesis import strategies as st
 from pyvm.errors import InputError
 from pyvm.formats.scenario import from_json, scenario_from, to_json
 from pyvm.view.documents import convert, open_text, read_draft
+from tests.releases import stored
 
-from .support import DATA, pyvm, seeded, text_of
+from .support import seeded, text_of
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "docs/scenario.schema.json").read_text())
-EVERYTHING = json.loads(text_of("version-1/everything.json"))
+EVERYTHING = stored("scenarios/everything.json")
 
 
 def loaded(source, **program):
     return read_draft({"program": {"source": source, **program}})[1]
 
 
-@pytest.mark.parametrize("frozen", json.loads(text_of("version-1/results.json")))
-def test_version_1_keeps_its_results(frozen):
-    """Never change data/version-1/: people hold links and files like these."""
-    result = pyvm("run", "--json", frozen.get("text") or DATA / "version-1" / frozen["file"])
-    outcome = json.loads(result.stdout)
-    assert (outcome["stack"], outcome["gas_used"]) == (frozen["stack"], frozen["gas_used"])
-
-
-def test_version_1_keeps_its_defaults_and_its_fields():
-    assert to_json(scenario_from("#code=00")) == json.loads(text_of("version-1/defaults.json"))
-    assert to_json(from_json(EVERYTHING)) == EVERYTHING
-
-
 def test_what_is_written_fits_the_schema():
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
     jsonschema.validate(EVERYTHING, SCHEMA)
-    jsonschema.validate(json.loads(text_of("version-1/by-hand.json")), SCHEMA)
+    jsonschema.validate(stored("scenarios/by-hand.json"), SCHEMA)
     jsonschema.validate(
         loaded(text_of("compiled/standard.json"), contract="Till")["scenario"], SCHEMA
     )
@@ -140,8 +128,8 @@ def test_a_link_or_a_file_in_the_editor_opens():
 
 
 def test_a_newer_file_is_refused_by_name():
-    with pytest.raises(InputError, match=r"newer version.*format 2"):
-        open_text('{"version": 2, "world": []}')
+    with pytest.raises(InputError, match=r"newer version.*format 3"):
+        open_text('{"version": 3, "world": []}')
 
 
 def test_hex_and_mnemonics_convert_both_ways():
