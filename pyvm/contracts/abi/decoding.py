@@ -13,6 +13,11 @@ from pyvm.assembly.text import counted
 from pyvm.contracts.abi.types import Parameter, Type
 from pyvm.evm.words import MASK
 
+# Oddities that leave no doubt about the value.
+_UNUSUAL_OFFSET = "its offset is not the usual one"
+_NO_PADDING = "its padding is missing"
+_DIRTY_PADDING = "its padding is not zero"
+
 
 @dataclass(slots=True)
 class Value:
@@ -61,6 +66,12 @@ class Decoded:
     @property
     def is_whole(self) -> bool:
         return not any(value.is_partial for value in self.walk())
+
+    @property
+    def is_reliable(self) -> bool:
+        """Whether the values can be handed on without their oddities."""
+        harmless = ("", _UNUSUAL_OFFSET, _NO_PADDING, _DIRTY_PADDING)
+        return all(value.oddity in harmless for value in self.walk())
 
     @property
     def is_exact(self) -> bool:
@@ -121,7 +132,7 @@ class _Reader:
         else:
             value = self._value(parameter, start)
             if start != usual:
-                value.oddity = value.oddity or "its offset is not the usual one"
+                value.oddity = value.oddity or _UNUSUAL_OFFSET
         value.pointer = head
         return value
 
@@ -183,13 +194,13 @@ class _Reader:
             value.oddity = f"the data ends after {held:,} of its {counted(length, 'byte')}"
             value.is_partial = True
         elif value.end > len(self.data):
-            value.oddity = "its padding is missing"
+            value.oddity = _NO_PADDING
         elif any(self.data[start + length : value.end]):
-            value.oddity = "its padding is not zero"
+            value.oddity = _DIRTY_PADDING
         if value.type.kind == "string":
             value.content = content.decode(errors="replace")
             if value.content.encode() != content:
-                value.oddity = value.oddity or "it is not UTF-8"
+                value.oddity = value.oddity if value.is_partial else "it is not UTF-8"
 
     def _read_word(self, value: Value) -> None:
         kind, size = value.type.kind, value.type.size

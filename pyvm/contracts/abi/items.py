@@ -9,12 +9,13 @@ from typing import Any
 
 from pyvm import crypto
 from pyvm.assembly.text import shown
-from pyvm.contracts.abi.types import Parameter, deeper, elementary, tuple_of, with_dimensions
+from pyvm.contracts.abi.types import Parameter, Type, deeper, elementary, tuple_of, with_dimensions
 from pyvm.errors import InputError
 
 KINDS = ("function", "event", "error", "constructor", "fallback", "receive")
 MUTABILITIES = ("pure", "view", "nonpayable", "payable")
 NAME = re.compile(r"[A-Za-z_$][A-Za-z0-9_$]{0,255}")
+SELECTOR = re.compile(r"0x[0-9a-fA-F]{8}")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,13 @@ class Item:
 
     @property
     def selector(self) -> bytes:
-        return self.topic[:4]
+        """A function whose name is not known goes by its selector: `0xa9059cbb(address,uint256)`."""
+        return bytes.fromhex(self.name[2:]) if SELECTOR.fullmatch(self.name) else self.topic[:4]
+
+    @property
+    def declaration(self) -> str:
+        """The signature with its parameters' names: `transfer(address to, uint256 amount)`."""
+        return f"{self.name or self.kind}({_declared(self.inputs)})"
 
     @property
     def is_read_only(self) -> bool:
@@ -103,6 +110,17 @@ class Abi:
                 key = item.topic if item.kind == "event" else item.selector
                 found.setdefault((item.kind, key), []).append(item)
         return found
+
+
+def _declared(parameters: tuple[Parameter, ...]) -> str:
+    def spelt(type_: Type) -> str:
+        if type_.element:
+            return spelt(type_.element) + type_.text.removeprefix(type_.element.text)
+        return f"({_declared(type_.members)})" if type_.kind == "tuple" else type_.text
+
+    return ", ".join(
+        f"{spelt(one.type)}{' indexed' * one.indexed} {one.name}".strip() for one in parameters
+    )
 
 
 def item_from_json(entry: object) -> Item:

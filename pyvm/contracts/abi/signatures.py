@@ -5,14 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from pyvm.assembly.text import plain, shown
-from pyvm.contracts.abi.items import KINDS, MUTABILITIES, NAME, Item
-from pyvm.contracts.abi.types import Parameter, Type, deeper, elementary, tuple_of, with_dimensions
+from pyvm.contracts.abi.items import KINDS, MUTABILITIES, NAME, SELECTOR, Item
+from pyvm.contracts.abi.types import LONGEST_SIGNATURE, Parameter, Type, deeper, elementary, tuple_of, with_dimensions
 from pyvm.errors import InputError, LimitError
 
 # Gives the type that a name declared elsewhere stands for, such as a struct's, at some depth.
 Resolver = Callable[[str, int], Type | None]
-
-LONGEST_SIGNATURE = 20_000
 
 _COMMENT = re.compile(r"//[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TOKEN = re.compile(r"[\w$.]++|(?:\[[^\[\]]*+\]\s*+)++|\S")
@@ -45,7 +43,8 @@ class SignatureReader:
             kind, name = name, ""
         elif name in KINDS[:3] and self._next != "(":
             kind, name = name, self._take()
-        if self._next != "(" or not (NAME.fullmatch(name) or kind in KINDS[3:]):
+        is_named = NAME.fullmatch(name) or SELECTOR.fullmatch(name) or kind in KINDS[3:]
+        if self._next != "(" or not is_named:
             raise InputError(_HOW)
         inputs = self.parameters(0)
         outputs = self.parameters(0) if self._next == "(" else None

@@ -11,6 +11,8 @@ from pyvm.errors import InputError, LimitError
 
 Kind = Literal["uint", "int", "address", "bool", "bytesN", "bytes", "string", "array", "tuple"]
 
+LONGEST_SIGNATURE = 20_000
+
 _ALIASES = {"uint": "uint256", "int": "int256", "byte": "bytes1"}
 _ALIASES |= {"fixed": "fixed128x18", "ufixed": "ufixed128x18"}
 _SIZED = re.compile(r"(u?int|bytes)([1-9][0-9]{0,2})|(u?)fixed([1-9][0-9]{0,2})x([1-9][0-9]?)")
@@ -79,6 +81,8 @@ def array_of(element: Type, length: int | None) -> Type:
 
 def tuple_of(members: Sequence[Parameter]) -> Type:
     types = [member.type for member in members]
+    if sum(len(one.text) for one in types) > LONGEST_SIGNATURE:  # structs can double it each time
+        raise LimitError(f"a struct's type is past the limit of {LONGEST_SIGNATURE:,} characters")
     is_dynamic = any(one.is_dynamic for one in types)
     return Type(
         "tuple",
