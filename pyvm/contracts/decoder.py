@@ -26,6 +26,10 @@ class DecodedItem:
     alternatives: tuple[str, ...] = ()  # other signatures with the same selector
     is_output: bool = False
 
+    @property
+    def is_certain(self) -> bool:
+        return not self.is_guess and self.data.is_reliable
+
     def text(self, name_address: AddressNamer = address_hex) -> str:
         values = listed(self.data.values, name_address)
         return values if self.is_output else f"{self.item.name}({values})"
@@ -36,14 +40,41 @@ class DecodedItem:
             found.append(f"{counted(len(self.data.surplus), 'more byte')} after the last value")
         return found
 
+    def word_at(self, offset: int) -> str | None:
+        """What the 32 bytes at this place in a call's data are."""
+        for path, value in self._paths():
+            has_length = value.type.is_dynamic and value.type.kind != "tuple"
+            if offset == value.pointer:
+                return self._of_call(f"the offset of {path}")
+            if not value.start <= offset < value.end:
+                continue
+            if offset == value.start and has_length and value.type.length is None:
+                return self._of_call(f"the length of {path}")
+            if value.parts is None:
+                return self._of_call(path if offset == value.start else f"part of {path}")
+        return "the selector comes first" if offset == 0 else None
 
-def with_paths(values: Sequence[Value], owner: str = "") -> Iterator[tuple[str, Value]]:
+    def bytes_at(self, offset: int, size: int) -> str | None:
+        """The innermost argument that holds all of these bytes."""
+        holders = [path for path, v in self._paths() if size and v.start <= offset <= v.end - size]
+        return self._of_call(f"from {holders[-1]}") if holders else None
+
+    def _paths(self) -> Iterator[tuple[str, Value]]:
+        return with_paths(self.data.values, unnamed="argument")
+
+    def _of_call(self, what: str) -> str:
+        return f"{what}, if this is {self.item.name}" if self.is_guess else what
+
+
+def with_paths(
+    values: Sequence[Value], owner: str = "", unnamed: str = "value"
+) -> Iterator[tuple[str, Value]]:
     """Every value and part, under a name such as `orders[1].amount`."""
     for index, value in enumerate(values):
         if owner:
             path = f"{owner}.{value.name}" if value.name else f"{owner}[{index}]"
         else:
-            path = value.name or f"value {index + 1}"
+            path = value.name or f"{unnamed} {index + 1}"
         yield path, value
         yield from with_paths(value.parts or (), path)
 

@@ -6,10 +6,14 @@ of the key. Each line is a selector, or the start of a topic, and then a declara
 
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pyvm.contracts.abi import Item, parse_signature
 from pyvm.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from pyvm.contracts.abi import Item
 
 _MOST_LOOKED_UP = 10_000
 
@@ -17,7 +21,7 @@ _MOST_LOOKED_UP = 10_000
 class NameTable:
     """Reads its pieces from `folder`. Without one, it notes in `wanted` those that it lacks."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: "Path | None" = None) -> None:
         self.wanted: set[str] = set()
         self.version = 0  # goes up whenever an answer may have changed
         self._folder = folder
@@ -35,6 +39,8 @@ class NameTable:
 
     def add_signatures(self, signatures: Iterable[str]) -> None:
         """From an online database. Each is filed under its own hash, so none can pose as another."""
+        from pyvm.contracts.abi import parse_signature
+
         for signature in signatures:
             with suppress(InputError):
                 item = parse_signature(signature)
@@ -43,8 +49,10 @@ class NameTable:
                     self._lines.setdefault(item.selector.hex(), []).append(item.signature)
         self.version += 1
 
-    def find(self, kind: str, key: bytes) -> list[Item]:
+    def find(self, kind: str, key: bytes) -> "list[Item]":
         """The functions or errors with this selector, or the events with this topic."""
+        from pyvm.contracts.abi import parse_signature
+
         start = key[:4].hex()
         if start[0] not in self._pieces:
             self._fetch(start[0])

@@ -1,0 +1,101 @@
+"""What the bytes of a run mean, by the scenario's ABIs and typed signatures, or else by a guess."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from pyvm import limits
+from pyvm.contracts.model import Artifact
+from pyvm.contracts.name_table import NameTable
+from pyvm.debug.steps import Effects
+from pyvm.errors import InputError
+from pyvm.evm.frame import Message, Outcome
+from pyvm.evm.state import Log
+from pyvm.formats.scenario.model import Scenario
+
+if TYPE_CHECKING:
+    from pyvm.contracts.abi import Abi, Value
+    from pyvm.contracts.decoder import DecodedItem, Decoder
+
+_SELECTOR_SIZE = 4
+
+
+class Decoding:
+    """The codec is imported only once there are bytes that it could explain."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        artifact_of: Callable[[bytes], Artifact | None],
+        table: NameTable | None = None,
+        most_values: int = limits.ABI_VALUES,
+    ) -> None:
+        self.table = table
+        self._scenario = scenario
+        self._artifact_of = artifact_of
+        self._most_values = most_values
+        self._abis: dict[int, Abi] = {}  # by the id of the JSON, which the scenario keeps alive
+        self._made: Decoder | None = None
+        self._remembered_call = lru_cache(64)(self._call)
+
+    def call(self, message: Message) -> "DecodedItem | None":
+        if message.creates or len(message.data) < _SELECTOR_SIZE:
+            return None
+        version = self.table.version if self.table else 0
+        return self._remembered_call(message.data, message.code, version)
+
+    def outcome(self, message: Message, outcome: Outcome) -> "DecodedItem | None":
+        """What the call returned, or the error that it reverted with."""
+        if not outcome.output or not (outcome.reason or self.call(message)):
+            return None
+        own = self.abi_of(message.code)
+        if outcome.reason:
+            return self._decoder.error(outcome.output, own)
+        return self._decoder.output(message.data, outcome.output, own)
+
+    def event(self, log: Log, code: bytes) -> "DecodedItem | None":
+        """`code` is that of the account which emitted it."""
+        if not log.topics or not log.topics[0] >> 128:  # a small number is no hash
+            return None
+        return self._decoder.event(log.topics, log.data, self.abi_of(code))
+
+    def nested(self, value: "Value") -> "DecodedItem | None":
+        return self._decoder.nested(value)
+
+    def argument_read(self, step: Effects, message: Message) -> str | None:
+        """What a CALLDATALOAD or CALLDATACOPY in this call reads: "the length of data"."""
+        if step.name not in ("CALLDATALOAD", "CALLDATACOPY") or step.error:
+            return None
+        called = self.call(message)
+        if called and step.name == "CALLDATALOAD":
+            return called.word_at(step.inputs[0])
+        return called.bytes_at(step.inputs[1], step.inputs[2]) if called else None
+
+    def abi_of(self, code: bytes) -> "Abi":
+        return self._abi(self._artifact_of(code))
+
+    def _abi(self, artifact: Artifact | None) -> "Abi":
+        from pyvm.contracts.abi import Abi
+
+        entries = artifact.abi if artifact else None
+        if id(entries) not in self._abis:
+            self._abis[id(entries)] = Abi.from_json(entries)
+        return self._abis[id(entries)]
+
+    def _call(self, data: bytes, code: bytes, _version: int) -> "DecodedItem | None":
+        return self._decoder.call(data, self.abi_of(code))
+
+    @property
+    def _decoder(self) -> "Decoder":
+        if self._made is None:
+            from pyvm.contracts.abi import parse_signature
+            from pyvm.contracts.decoder import Decoder
+
+            items = [item for one in self._scenario.artifacts for item in self._abi(one)]
+            forms = (call.form for call in self._scenario.calls if call.form)
+            for signature in dict.fromkeys(form.signature for form in forms if form.signature):
+                with suppress(InputError):
+                    items.append(parse_signature(signature))
+            self._made = Decoder(items, self.table, self._most_values)
+        return self._made
