@@ -1,5 +1,6 @@
 """The `pyvm` command."""
 
+import re
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +31,20 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
+def _one_option_each(args: list[str]) -> list[str]:
+    """`--args 1 -2` as `--args=1 --args=-2`, since click has no option of any length."""
+    spread: list[str] = []
+    is_argument = False
+    for arg in args:
+        if re.match(r"-(?!\.?[0-9])", arg):
+            is_argument = arg == "--args" or arg.startswith("--args=")
+        elif is_argument:
+            arg = f"--args={arg}"
+        if arg != "--args":
+            spread.append(arg)
+    return spread
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -44,7 +59,7 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0].startswith("-") and args[0] not in _OWN_OPTIONS:
             args = ["run", *args]
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, _one_option_each(args))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -59,6 +74,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(printable(str(error))) from None
+        except click.UsageError as error:  # it quotes arguments as they were given
+            raise click.UsageError(printable(error.format_message()), error.ctx) from None
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
 

@@ -19,6 +19,7 @@ from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_address
 from pyvm.formats.scenario import open_draft, scenario_from
 from pyvm.formats.scenario.model import GAS, Scenario
+from pyvm.formats.scenario.opening import CONSTRUCTOR_SKIPPED, skips_constructor
 
 Command = Callable[..., Any]
 
@@ -40,6 +41,12 @@ _CODE_OPTIONS = (
 )
 _CALL_OPTIONS = (
     click.option("--calldata", metavar="HEX", help="The input of the call."),
+    click.option(
+        *("--sig", "signature"),
+        metavar="SIGNATURE",
+        help="The function to call, such as 'transfer(address,uint256)', or its name in the ABI.",
+    ),
+    click.option("--args", metavar="VALUE...", multiple=True, help="The function's arguments."),
     click.option("--value", metavar="N", help="Wei to send, or an amount such as '1.5 ether'."),
     click.option("--gas", metavar="N", help=f"Gas for the code.  [default: {GAS:,}]"),
 )
@@ -58,7 +65,7 @@ class CodeInput:
             fork=self.fork,
             contract=self.contract,
             libraries=self.libraries,
-            on_reading=(lambda _: None) if quiet else show_notes,
+            on_reading=(lambda *_: None) if quiet else _show_notes_on_run,
             **call,
         )
 
@@ -66,6 +73,12 @@ class CodeInput:
 def show_notes(reading: Reading) -> None:
     for note in reading.notes:
         click.echo(f"Note: {printable(note)}", err=True)
+
+
+def _show_notes_on_run(scenario: Scenario, reading: Reading) -> None:
+    show_notes(reading)
+    if skips_constructor(scenario, reading):
+        click.echo(f"Note: {CONSTRUCTOR_SKIPPED}", err=True)
 
 
 def code_input(command: Command) -> Command:
@@ -91,7 +104,10 @@ def scenario_input(command: Command) -> Command:
 
     @wraps(command)
     def with_scenario(given: CodeInput, **options: Any) -> Any:
-        call = {name: options.pop(name) for name in ("calldata", "value", "gas")}
+        call = {
+            name: options.pop(name) for name in ("calldata", "signature", "args", "value", "gas")
+        }
+        call["reports_last"] = click.get_current_context().command.name == "run"
         # A trace has standard error to itself.
         return command(
             scenario=given.scenario(quiet=options.get("trace", False), **call), **options

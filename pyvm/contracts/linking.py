@@ -69,3 +69,11 @@ class Linker:
         # The old form cuts a long name at 36 characters.
         cut = (address for key, address in self._addresses.items() if key[:36] == placeholder)
         return name, next(cut, None)
+
+
+def relinked(code: bytes, moves: Mapping[Address, Address]) -> bytes:
+    """Linked code, with each library's old address changed to its new one."""
+    changes = {old.to_bytes(20): new.to_bytes(20) for old, new in moves.items() if old != new}
+    if not changes:
+        return code
+    return re.sub(b"|".join(map(re.escape, changes)), lambda old: changes[old[0]], code)

@@ -10,6 +10,7 @@ from pyvm.errors import InputError
 from pyvm.evm.frame import Frame
 from pyvm.evm.machine import Stops
 from pyvm.formats.scenario import scenario_from
+from pyvm.formats.scenario.opening import warn_of_skipped_constructor
 from pyvm.formats.scenario.world import start, world_before
 
 
@@ -24,9 +25,18 @@ def run(
     """Run code as one message call: by default with no calldata or value, 30,000,000 gas, on Osaka.
 
     `code` is bytes, or text in any pasted form. A link or a scenario brings its own settings, which
-    the keywords override, and the result is that of its last call. Bad input raises InputError.
+    the keywords override: they change its last call, which gives the result.
+    Bad input raises InputError.
     """
-    scenario = scenario_from(code, calldata=calldata, value=value, gas=gas, fork=fork)
+    scenario = scenario_from(
+        code,
+        calldata=calldata,
+        value=value,
+        gas=gas,
+        fork=fork,
+        reports_last=True,
+        on_reading=warn_of_skipped_constructor,
+    )
     call = scenario.calls[-1]
     machine = start(scenario, call, world_before(scenario, len(scenario.calls) - 1))
     machine.run()

@@ -123,21 +123,23 @@ def forks() -> Forks:
 def _for_the_page(draft: DraftJson) -> DraftJson:
     """A stranger's JSON in canonical form, so that the page meets no value of the wrong type.
 
-    Code that does not read is kept as it is, for the editor to show with its problem.
+    Code or a form that does not read is kept as it is, to be shown with its problem.
     """
     checked = check(draft)
-    in_program = [error for error in checked.errors if _is_the_editors(error, draft)]
-    if others := [error for error in checked.errors if error not in in_program]:
+    mendable = [error for error in checked.errors if _can_be_mended(error, draft)]
+    if others := [error for error in checked.errors if error not in mendable]:
         raise Problems(others)
-    canonical = to_json(checked.scenario)
+    canonical = to_json(checked.as_written)
     if member(draft, "program", "code") is None and member(draft, "program", "source") is not None:
         del canonical["program"]["code"]
     return canonical
 
 
-def _is_the_editors(error: InputError, draft: DraftJson) -> bool:
+def _can_be_mended(error: InputError, draft: DraftJson) -> bool:
     is_text = isinstance(member(draft, "program", "source"), str)
-    return isinstance(error, ChoiceNeeded) or (error.path == "program.source" and is_text)
+    if error.path == "program.source":
+        return is_text
+    return isinstance(error, ChoiceNeeded) or ".form." in error.path
 
 
 def _loaded(

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyvm.errors import InputError
-from pyvm.formats.scenario import from_json, scenario_from, to_json
+from pyvm.formats.scenario import from_json, scenario_from, to_fragment, to_json
 from pyvm.view.documents import convert, open_text, read_draft
 from tests.releases import stored
 
@@ -130,6 +130,15 @@ def test_a_link_or_a_file_in_the_editor_opens():
 def test_a_newer_file_is_refused_by_name():
     with pytest.raises(InputError, match=r"newer version.*format 3"):
         open_text('{"version": 3, "world": []}')
+
+
+def test_version_2_is_written_only_for_what_version_1_cannot_hold():
+    assert to_json(from_json(EVERYTHING | {"version": 2})) == EVERYTHING
+    scenario = from_json(EVERYTHING | {"sources": [{"id": 1000, "symbols": {"a": 1}}]})
+    written = to_json(scenario)
+    jsonschema.validate(written, SCHEMA)
+    assert (written["version"], to_fragment(scenario)[:4]) == (2, "s=2.")
+    assert scenario_from("#" + to_fragment(scenario)) == scenario
 
 
 def test_hex_and_mnemonics_convert_both_ways():

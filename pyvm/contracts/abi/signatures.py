@@ -6,7 +6,15 @@ from functools import lru_cache
 
 from pyvm.assembly.text import plain, shown
 from pyvm.contracts.abi.items import KINDS, MUTABILITIES, NAME, SELECTOR, Item
-from pyvm.contracts.abi.types import LONGEST_SIGNATURE, Parameter, Type, deeper, elementary, tuple_of, with_dimensions
+from pyvm.contracts.abi.types import (
+    LONGEST_SIGNATURE,
+    Parameter,
+    Type,
+    deeper,
+    elementary,
+    tuple_of,
+    with_dimensions,
+)
 from pyvm.errors import InputError, LimitError
 
 # Gives the type that a name declared elsewhere stands for, such as a struct's, at some depth.

@@ -24,6 +24,7 @@ class Checked:
     scenario: Scenario  # with defaults in place of what could not be read
     reading: Reading | None  # of the program
     errors: list[InputError]
+    as_written: Scenario  # before its forms were encoded
 
 
 def from_json(draft: object) -> Scenario:
@@ -42,7 +43,7 @@ def check(draft: object) -> Checked:
             check_version(json["version"], "scenario")
         return _scenario({k: v for k, v in json.items() if k not in ("version", "$schema")}, reader)
     except InputError as error:
-        return Checked(Scenario(), None, reader.errors or [error])
+        return Checked(Scenario(), None, reader.errors or [error], Scenario())
 
 
 def check_version(version: object, subject: str) -> None:
@@ -66,7 +67,30 @@ def _scenario(json: Json, reader: Reader) -> Checked:
     # As a step past the end stops at the end, so does a call.
     moment = replace(moment, call=min(moment.call, len(calls) - 1))
     scenario = replace(Scenario(**given), program=program, calls=calls, moment=moment)
-    return Checked(with_contracts_of(reading, scenario), reading, reader.errors)
+    scenario = as_written = with_contracts_of(reading, scenario)
+    if any(call.form for call in calls) and is_compiled(scenario):
+        from pyvm.formats.scenario.forms import with_forms_encoded  # late: plain hex has none
+
+        scenario, errors = with_forms_encoded(scenario, editor_creation(reading))
+        # Where the editor's text cannot be read, no form finds its contract.
+        if not any(error.path.startswith("program") for error in reader.errors):
+            reader.errors += errors
+    return Checked(scenario, reading, reader.errors, as_written)
+
+
+def is_compiled(scenario: Scenario) -> bool:
+    """Only the page has a compiler. It stores the bytes that Solidity and Yul give."""
+    program = scenario.program
+    return bool(
+        program.language == "evm"
+        or program.code
+        or any(not artifact.added for artifact in scenario.artifacts)
+        or any(call.to is None and call.data for call in scenario.calls)
+    )
+
+
+def editor_creation(reading: Reading | None) -> bytes:
+    return (reading.creation or reading.code) if reading else b""
 
 
 def _call(given: Json, place: Place) -> Call:

@@ -1,22 +1,21 @@
 """Telling a link or a scenario file from code, and making a scenario of any of them."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 
 from pyvm.assembly.text import TextError, plain
 from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
-from pyvm.formats.pastes import Reading, read_code, read_data, read_wei
+from pyvm.formats.pastes import Reading, read_code
 from pyvm.formats.pastes.code import read_json
 from pyvm.formats.pastes.framing import check_text_size, unframed
 from pyvm.formats.scenario import evm_codes, links
-from pyvm.formats.scenario.drafts import check, check_version, with_contracts_of
+from pyvm.formats.scenario.drafts import check, check_version, is_compiled, with_contracts_of
 from pyvm.formats.scenario.model import Program, Scenario
+from pyvm.formats.scenario.overrides import with_keywords, with_signature
 from pyvm.formats.scenario.problems import Problems
-from pyvm.formats.scenario.scalars import read_gas
 from pyvm.formats.scenario.writing import Json
 from pyvm.json_text import is_json
 
@@ -29,6 +28,8 @@ _LINK = re.compile(rf"\s*+(?P<opening>[<\"'`(]|\[[^\]\n]{{0,200}}\]\()?(?={_ADDR
 _IFRAME = re.compile(r"""\s*+<iframe\s[^>]{0,2000}?\bsrc=["'](?P<link>[^"']*+)""")
 _SCENARIO_KEY = re.compile(r'"(?:program|calls|accounts)"\s*+:|"version"\s*+:\s*+[0-9]')
 _MOST_PARAMETERS = 100
+
+CONSTRUCTOR_SKIPPED = "This is the runtime code: the constructor did not run."
 
 
 def open_draft(source: str) -> Json | None:
@@ -104,25 +105,19 @@ def scenario_from(
     fork: str | Fork | None = None,
     contract: str | None = None,
     libraries: Mapping[str, Address] | None = None,
-    on_reading: Callable[[Reading], None] = lambda _: None,
+    signature: str | None = None,
+    args: Sequence[str] = (),
+    reports_last: bool = False,
+    on_reading: Callable[[Scenario, Reading], None] = lambda *_: None,
 ) -> Scenario:
     """A scenario from code in any form, a link or a scenario file's text.
 
-    A keyword that is not None overrides what the text says. Calldata, value and gas go to the call
-    that it opens at.
+    A keyword that is not None overrides what the text says. Those for a call go to the one that
+    will be shown: the one that the scenario opens at or, with `reports_last`, its last.
     """
     if not isinstance(fork, str | Fork | None):
         raise InputError(f"expected a name, not {type(fork).__name__}", path="fork")
     fork = fork_named(fork) if isinstance(fork, str) else fork
-    changes = {
-        field: _keyword(name, read, given)
-        for field, name, read, given in (
-            ("data", "calldata", read_data, calldata),
-            ("value", "value", read_wei, value),
-            ("gas", "gas", read_gas, gas),
-        )
-        if given is not None
-    }
     draft = open_draft(code) if isinstance(code, str) else None
     reading: Reading | None
     if draft is None:
@@ -132,18 +127,26 @@ def scenario_from(
     else:
         scenario, reading = _of_draft(draft, fork, contract, libraries or {})
     if reading:
-        on_reading(reading)
-    calls = list(scenario.calls)
-    calls[scenario.moment.call] = replace(calls[scenario.moment.call], **changes)
-    return replace(scenario, calls=tuple(calls))
+        on_reading(scenario, reading)
+    index = len(scenario.calls) - 1 if reports_last else scenario.moment.call
+    scenario = with_keywords(scenario, index, calldata, value, gas)
+    if signature is None and not args:
+        return scenario
+    if calldata is not None:
+        raise InputError("give either --calldata, or --sig and --args")
+    return with_signature(scenario, index, signature, args)
 
 
-def _keyword(name: str, read: Callable[[object], Any], given: object) -> Any:
-    try:
-        return read(given)
-    except InputError as error:
-        error.path = name
-        raise
+def skips_constructor(scenario: Scenario, reading: Reading) -> bool:
+    """Whether a compiler's runtime code runs as it is, with nothing deployed."""
+    is_runtime = reading.creation not in (None, reading.code)
+    return is_runtime and all(call.to is not None for call in scenario.calls)
+
+
+def warn_of_skipped_constructor(scenario: Scenario, reading: Reading) -> None:
+    if skips_constructor(scenario, reading):
+        advice = "To deploy it first, use pyvm.Chain().deploy(…)."
+        warnings.warn(f"{CONSTRUCTOR_SKIPPED} {advice}", stacklevel=4)  # the caller of pyvm.run
 
 
 def _of_code(
@@ -171,9 +174,7 @@ def _of_draft(
     checked = check(draft)
     if checked.errors:
         raise Problems(checked.errors)
-    scenario = checked.scenario
-    language = scenario.program.language
-    is_compiled = scenario.program.code or any(call.to is None for call in scenario.calls)
-    if language != "evm" and not is_compiled:
-        raise InputError(f"this {language.title()} is not compiled yet; open it in the playground")
-    return scenario, checked.reading
+    if not is_compiled(checked.scenario):
+        language = checked.scenario.program.language.title()
+        raise InputError(f"this {language} is not compiled yet; open it in the playground")
+    return checked.scenario, checked.reading

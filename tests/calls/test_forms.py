@@ -1,0 +1,156 @@
+"""Calls that are given by their forms, or by --sig and --args."""
+
+import json
+
+import pytest
+from eth._utils.address import generate_contract_address
+from eth_abi import encode
+from eth_utils import function_signature_to_4byte_selector as selector
+
+import pyvm
+from pyvm.formats.scenario import from_json, scenario_from, to_json
+from pyvm.formats.scenario.deployments import absent_recipient, deployments
+from pyvm.formats.scenario.model import CALLER_ADDRESS
+from pyvm.formats.scenario.world import world_before
+from pyvm.view.documents import read_draft
+from tests.reading.support import DATA, text_of
+from tests.reading.support import pyvm as command
+
+ADD = {"form": {"signature": "add(uint256)", "args": ["5"]}}
+# It deploys CALLDATASIZE, and so does FAILING unless it is sent a value.
+BOX = {"name": "Box", "creation": "0x60365f5360015ff3", "added": True}
+FAILING = {"name": "Box", "creation": "0x3415600c5760365f5360015ff35bfe", "added": True}
+NEW_BOX = {"kind": "deploy", "form": {"contract": "Box"}}
+ARTIFACT = DATA / "pastes/foundry-artifact.json"
+
+
+def file_of(*calls, source="CALLDATASIZE", **more):
+    return json.dumps({"version": 1, "program": {"source": source}, "calls": calls, **more})
+
+
+def created(nonce, caller=CALLER_ADDRESS):
+    return int.from_bytes(generate_contract_address(caller.to_bytes(20), nonce))
+
+
+def test_a_form_gives_the_same_call_in_the_library_the_command_line_and_the_page():
+    text = file_of(ADD)
+    assert pyvm.run(text).stack == [36]
+    assert json.loads(command("run", "--json", "-b", text).stdout)["stack"] == ["0x24"]
+    [call] = read_draft(json.loads(text))[1]["scenario"]["calls"]
+    assert call["data"] == "0x" + (selector("add(uint256)") + encode(["uint256"], [5])).hex()
+
+
+def test_stored_data_decides_what_runs():
+    assert pyvm.run(file_of(ADD | {"data": "0x010203"})).stack == [3]
+
+
+def test_each_mistake_in_a_form_is_reported_at_its_field():
+    calls = [
+        {"form": {"signature": "f(uint8,bool,address)", "args": [256, True, "Bx"]}},
+        {"form": {"signature": "f(uint7)"}},
+        {"form": {"contract": "Chest"}},
+        {"kind": "deploy", "form": {"contract": "Crate"}},
+    ]
+    problems = read_draft(json.loads(file_of(*calls)))[1]["problems"]
+    assert [problem["path"].removeprefix("calls.") for problem in problems] == [
+        *("0.form.args.0", "0.form.args.2", "1.form.signature"),
+        *("2.form.contract", "3.form.contract"),
+    ]
+
+
+def test_solidity_that_was_never_compiled_is_refused():
+    program = {"language": "solidity", "source": "contract Box {}"}
+    ran = command("run", "-b", json.dumps({"version": 1, "program": program, "calls": [NEW_BOX]}))
+    assert (ran.exit_code, "not compiled" in ran.stderr) == (2, True)
+
+
+def test_names_stand_for_deployments_also_for_later_ones():
+    form = {"contract": "Box#2", "signature": "f(address,address)", "args": ["Box", "caller"]}
+    scenario = scenario_from(file_of(NEW_BOX, {"form": form}, NEW_BOX, artifacts=[BOX]))
+    addresses = [n.to_bytes(20) for n in (created(0), CALLER_ADDRESS)]
+    assert scenario.calls[1].to == created(1)
+    assert scenario.calls[1].data[4:] == encode(["address", "address"], addresses)
+    assert "only deployed later, by call 3" in absent_recipient(
+        scenario, 1, world_before(scenario, 1)
+    )
+    assert from_json(to_json(scenario)) == scenario
+
+
+def test_a_call_to_a_deployment_that_failed_says_so():
+    calls = [NEW_BOX, {"form": {"contract": "Box"}}]
+    for artifact, reason in [
+        (BOX, None),
+        (FAILING, "Nothing ran: call 1 did not leave Box deployed"),
+    ]:
+        scenario = scenario_from(file_of(*calls, artifacts=[artifact]))
+        assert absent_recipient(scenario, 1, world_before(scenario, 1)) == reason
+
+
+@pytest.mark.parametrize(("gift", "nonces"), [(0, [None, 0]), (5, [0, 1])])
+def test_a_deployment_that_its_caller_cannot_afford_takes_no_address(gift, nonces):
+    own = NEW_BOX | {"caller": "0xb0b"}
+    calls = [{"to": "0xb0b", "value": gift}, own | {"value": 5}, own]
+    calls.append({"form": {"contract": "Box#2", "signature": "f()"}})
+    text = file_of(*calls, artifacts=[BOX], accounts=[{"address": "0xb0b"}])
+    found = [one.address for one in deployments(scenario_from(text))]
+    assert found == [None if nonce is None else created(nonce, 0xB0B) for nonce in nonces]
+    assert pyvm.run(text).stack == [4]
+
+
+@pytest.mark.parametrize(
+    "form", [{"args": [f"{7:064x}"]}, {"signature": "constructor(uint8)", "args": ["7"]}]
+)
+def test_the_editors_creation_code_takes_arguments_without_an_abi(form):
+    [call] = scenario_from(file_of({"kind": "deploy", "form": form}, source="6000")).calls
+    assert call.data == b"\x60\x00" + encode(["uint8"], [7])
+
+
+def test_keywords_change_the_call_that_is_reported():
+    text = file_of({}, {"data": "01"})
+    assert pyvm.run(text, calldata="010203").stack == [3]
+    assert pyvm.Debugger(text, calldata="010203").run().stack == [3]
+    ran = command("run", "--json", "-b", text, "--calldata", "010203")
+    assert json.loads(ran.stdout)["stack"] == ["0x3"]
+    with pytest.raises(pyvm.InputError, match="calldata: call 1 is a deployment"):
+        pyvm.run(file_of(NEW_BOX, artifacts=[BOX]), calldata="01")
+
+
+def linked_call(*arguments):
+    ran = command("link", *arguments, "--json")
+    assert ran.exit_code == 0, ran.stderr
+    return bytes.fromhex(json.loads(ran.stdout)["calls"][0]["data"][2:])
+
+
+def test_args_takes_several_values_and_negative_numbers():
+    signature, types = "f(int8,address,uint256,int8[])", ["int8", "address", "uint256", "int8[]"]
+    data = linked_call("-b", "00", "--sig", signature, "--args", -5, "0xb0b", "1.5 ether", "-1,2")
+    values = [-5, (0xB0B).to_bytes(20), 15 * 10**17, [-1, 2]]
+    assert data == selector(signature) + encode(types, values)
+
+
+def test_a_function_of_the_abi_is_found_by_its_name():
+    data = linked_call(ARTIFACT, "--sig", "add", "--args", 5)
+    assert data == selector("add(uint256)") + encode(["uint256"], [5])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--sig", "add"], "--args: this takes 1 argument"),
+        (["--sig", "add", "--args", "x"], "(uint256): "),
+        (["--sig", "sub"], "no function is named sub; choose from"),
+        (["--args", "1"], "with --sig"),
+        (["--sig", "f()", "--calldata", "00"], "either"),
+        (["\x1b[2Jsurplus"], r"\x1b[2Jsurplus"),
+    ],
+)
+def test_a_bad_option_is_named(arguments, message):
+    ran = command("run", ARTIFACT, *arguments)
+    assert (ran.exit_code, message in ran.stderr) == (2, True), ran.stderr
+
+
+def test_running_an_artifact_says_that_its_constructor_did_not_run():
+    with pytest.warns(UserWarning, match=r"constructor did not run.*pyvm\.Chain") as caught:
+        pyvm.run(text_of("pastes/foundry-artifact.json"))
+    assert caught[0].filename == __file__
+    assert "constructor did not run" in command("run", ARTIFACT).stderr
