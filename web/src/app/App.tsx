@@ -1,32 +1,36 @@
 import { Editor } from "../features/editor/Editor";
-import { CallInput } from "../features/setup/CallInput";
-import { language, run } from "../workspace/store";
+import { useWorkspace } from "../workspace/context";
 import { Banner } from "./Banner";
+import { Dialogs } from "./Dialogs";
 import { DropZone } from "./DropZone";
-import { OpenDialog } from "./dialogs";
 import { Header } from "./Header";
 import { Machine } from "./Machine";
+import { Place } from "./Place";
 import { Toolbar } from "./Toolbar";
 import "./layout.css";
 
 export function App() {
+  const { language, run } = useWorkspace();
   const sources = language.value !== "evm" || run.scenario.value?.sources.some((one) => one.text);
   return (
     <>
       <Header />
       <main class={sources ? "roomy" : undefined}>
         <Toolbar />
+        <Place name="top" />
         <div class="workbench">
-          <div class="writing">
-            <Editor />
-            <CallInput />
+          <div class="writing" data-document>
+            <Editor tools={<Place name="editorTools" />} underCode={<Place name="underCode" />} />
+            <Place name="input" />
           </div>
           <Machine />
         </div>
+        <Place name="code" />
+        <Place name="state" />
         <Banner />
         <DropZone />
       </main>
-      <OpenDialog />
+      <Dialogs />
     </>
   );
 }

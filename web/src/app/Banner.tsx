@@ -1,20 +1,23 @@
 import { useEffect } from "preact/hooks";
 import { Button } from "../ui/Button";
-import { banner } from "../workspace/banner";
+import { useWorkspace } from "../workspace/context";
+import type { Banner as Shown } from "../workspace/workspace";
 
 const LINGER_MS = 6000;
 
-function dismiss() {
-  banner.value = null;
-}
-
+/** A notice about the last move, which ends with the next one, or else the workspace's banner. */
 export function Banner() {
-  const shown = banner.value;
+  const { banner, run } = useWorkspace();
+  const notice = run.notice.value;
+  const shown: Shown | null = notice ? { message: notice } : banner.value;
+  function dismiss() {
+    (notice ? run.notice : banner).value = null;
+  }
   useEffect(() => {
     if (!shown || shown.error || shown.action) return;
     const timer = setTimeout(dismiss, LINGER_MS);
     return () => clearTimeout(timer);
-  }, [shown]);
+  }, [notice ?? shown]);
 
   function act() {
     dismiss();

@@ -1,8 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
+import { useWorkspace } from "../workspace/context";
 import { openFile } from "../workspace/opening";
 
 /** Takes a file that is dropped anywhere on the page. */
 export function DropZone() {
+  const workspace = useWorkspace();
   const [over, setOver] = useState(false);
   useEffect(() => {
     function onDrag(event: DragEvent) {
@@ -12,7 +14,7 @@ export function DropZone() {
       event.stopPropagation();
       setOver(event.type === "dragover" || (event.type === "dragleave" && !!event.relatedTarget));
       const file = event.type === "drop" && event.dataTransfer.files[0];
-      if (file) openFile(file);
+      if (file) openFile(workspace, file);
     }
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) {

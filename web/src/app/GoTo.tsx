@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Move } from "../engine/protocol";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, type DialogProps } from "../ui/Dialog";
 import { Field } from "../ui/Field";
-import { move } from "../workspace/store";
-import type { DialogProps } from "./dialogs";
+import { useWorkspace } from "../workspace/context";
 
 interface Target {
   label: string;
@@ -47,6 +46,7 @@ export function GoTo({ onClose }: DialogProps) {
 }
 
 function Destination({ target, onClose }: DialogProps & { target: Target }) {
+  const { move } = useWorkspace();
   const [text, setText] = useState("");
   const [problem, setProblem] = useState<string>();
 

@@ -1,11 +1,11 @@
-import { ForkChoice } from "../features/setup/ForkChoice";
 import { ShareButton } from "../features/share/ShareButton";
 import { Button } from "../ui/Button";
-import { draft } from "../workspace/store";
-import { openDialog } from "./dialogs";
+import { useWorkspace } from "../workspace/context";
+import { ForkChoice } from "../workspace/ForkChoice";
 import { switchTheme } from "./theme";
 
 export function Header() {
+  const { draft, openDialog } = useWorkspace();
   return (
     <header class="header">
       <h1>

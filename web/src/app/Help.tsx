@@ -1,7 +1,7 @@
 import { Button } from "../ui/Button";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, type DialogProps } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import type { DialogProps } from "./dialogs";
+import { useWorkspace } from "../workspace/context";
 import { COMMANDS, keyCap } from "./keys";
 import { downloadTrace } from "./trace";
 import "./help.css";
@@ -9,9 +9,10 @@ import "./help.css";
 const MARKS = { call: "a call", write: "a storage write", log: "a log", failure: "a failure" };
 
 export function Help({ onClose }: DialogProps) {
+  const workspace = useWorkspace();
   function trace() {
     onClose();
-    downloadTrace();
+    downloadTrace(workspace);
   }
   return (
     <Dialog title="Help" onClose={onClose}>
@@ -35,7 +36,8 @@ export function Help({ onClose }: DialogProps) {
       <ul class="tips">
         <li>
           While you type, <kbd>Ctrl</kbd> or <kbd>⌘</kbd> <kbd>Enter</kbd> runs, and <kbd>Esc</kbd>{" "}
-          leaves the editor. In a panel, <kbd>↑</kbd> and <kbd>↓</kbd> go through its buttons.
+          leaves the editor. <kbd>Ctrl</kbd> <kbd>Z</kbd> undoes any change: to code, calls or
+          set-up. In a panel, <kbd>↑</kbd> and <kbd>↓</kbd> go through its buttons.
         </li>
         <li>
           Click an offset in the listing, or a line number, to set a breakpoint. In the editor,{" "}

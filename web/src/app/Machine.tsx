@@ -1,4 +1,4 @@
-/** The panels that show the run, joined to the store. */
+/** The panels that show the run, joined to the workspace. */
 
 import { useState } from "preact/hooks";
 import { Balances } from "../panels/Balances";
@@ -11,12 +11,13 @@ import { Program } from "../panels/Program";
 import { Result } from "../panels/Result";
 import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
-import { decoders, move, run, toggleBreakpoint } from "../workspace/store";
+import { useWorkspace } from "../workspace/context";
 import { ProgramStatus } from "./ProgramStatus";
 
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
 export function Machine() {
+  const { run, decoders, move, toggleBreakpoint } = useWorkspace();
   const view = run.view.value;
   const survey = run.survey.value;
   const decode = decoders.value;

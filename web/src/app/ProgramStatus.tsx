@@ -1,8 +1,9 @@
 import { Button } from "../ui/Button";
-import { engine, problems, run } from "../workspace/store";
+import { useWorkspace } from "../workspace/context";
 
 /** Says, over the listing, why it is missing or out of date. */
 export function ProgramStatus() {
+  const { engine, problems, run } = useWorkspace();
   const status = engine.status.value;
   if (status.state === "failed") {
     return (

@@ -1,8 +1,9 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { grouped } from "../panels/format";
-import { move, run } from "../workspace/store";
+import { useWorkspace } from "../workspace/context";
 
 export function Timeline() {
+  const { run, move } = useWorkspace();
   // The thumb stays under the finger while the worker catches up.
   const [wanted, setWanted] = useState<number | null>(null);
   const seeks = useRef(0);

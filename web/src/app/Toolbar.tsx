@@ -1,14 +1,15 @@
 import { grouped } from "../panels/format";
 import { Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
-import { move, pause, play, run } from "../workspace/store";
-import { openDialog } from "./dialogs";
+import { useWorkspace } from "../workspace/context";
 import { KEY_CAPS, SPEEDS } from "./keys";
 import { Timeline } from "./Timeline";
 import { downloadTrace } from "./trace";
 import "./toolbar.css";
 
 export function Toolbar() {
+  const workspace = useWorkspace();
+  const { run, move, play, pause } = workspace;
   return (
     <div class="toolbar">
       <Transport
@@ -39,13 +40,14 @@ export function Toolbar() {
         icon="download"
         iconOnly
         class="quiet trace"
-        onClick={downloadTrace}
+        onClick={() => downloadTrace(workspace)}
       />
     </div>
   );
 }
 
 function Position() {
+  const { run, openDialog } = useWorkspace();
   const position = run.position.value;
   const survey = run.survey.value;
   const steps = grouped(Math.max(position, survey?.steps ?? 0));

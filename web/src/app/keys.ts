@@ -2,34 +2,38 @@
 
 import type { Move } from "../engine/protocol";
 import { BYTECODE_FILE } from "../workspace/run";
-import { move, pause, play, run, toggleBreakpoint } from "../workspace/store";
-import { openDialog } from "./dialogs";
+import type { Workspace } from "../workspace/workspace";
 import { downloadTrace } from "./trace";
 
 export const SPEEDS = [1, 2, 5, 15, 60];
 
 interface Command {
-  /** As `KeyboardEvent.key` has it. */
+  /** As `KeyboardEvent.key` has it, but a capital letter means Shift, whatever Caps Lock says. */
   key: string;
   name: string;
-  run: () => unknown;
+  run: (workspace: Workspace) => unknown;
 }
 
-const going = (where: Move) => () => move(where);
+const going = (where: Move) => (workspace: Workspace) => workspace.move(where);
+const opening = (dialog: string) => (workspace: Workspace) => workspace.openDialog(dialog);
 
-function breakHere() {
+function breakHere({ run, toggleBreakpoint }: Workspace) {
   const frame = run.view.peek()?.frame;
   if (frame) toggleBreakpoint({ code: frame.code, pc: frame.pc });
 }
 
-function breakOnThisLine() {
+function breakOnThisLine({ run, toggleBreakpoint }: Workspace) {
   const source = run.view.peek()?.source;
   if (source) toggleBreakpoint({ file: source.file ?? BYTECODE_FILE, line: source.line });
 }
 
-function changeSpeed(by: number) {
-  run.speed.value = SPEEDS[SPEEDS.indexOf(run.speed.peek()) + by] ?? run.speed.peek();
-}
+const changingSpeed =
+  (by: number) =>
+  ({ run: { speed } }: Workspace) => {
+    speed.value = SPEEDS[SPEEDS.indexOf(speed.peek()) + by] ?? speed.peek();
+  };
+
+const playOrPause = ({ run, play, pause }: Workspace) => (run.running.peek() ? pause() : play());
 
 const focusEditor = () => document.querySelector<HTMLElement>(".cm-content")?.focus();
 
@@ -41,27 +45,27 @@ export const COMMANDS: Record<string, Command[]> = {
     { key: "u", name: "Step out", run: going({ to: "out" }) },
     { key: "]", name: "Next line", run: going({ to: "line" }) },
     { key: "[", name: "Previous line", run: going({ to: "lineBack" }) },
-    { key: "g", name: "Go to a step, pc or byte", run: () => openDialog("goTo") },
+    { key: "g", name: "Go to a step, pc or byte", run: opening("goTo") },
     { key: "b", name: "Breakpoint here", run: breakHere },
     { key: "B", name: "Breakpoint on this line", run: breakOnThisLine },
   ],
   Running: [
     { key: "r", name: "Run", run: going({ to: "continue" }) },
     { key: "R", name: "Rewind", run: going({ to: "reverse" }) },
-    { key: " ", name: "Play", run: () => (run.running.peek() ? pause() : play()) },
-    { key: "Escape", name: "Pause", run: pause },
-    { key: "+", name: "Play faster", run: () => changeSpeed(1) },
-    { key: "-", name: "Play slower", run: () => changeSpeed(-1) },
+    { key: " ", name: "Play", run: playOrPause },
+    { key: "Escape", name: "Pause", run: ({ pause }) => pause() },
+    { key: "+", name: "Play faster", run: changingSpeed(1) },
+    { key: "-", name: "Play slower", run: changingSpeed(-1) },
     { key: "Home", name: "Reset", run: going({ to: "position", position: 0 }) },
     { key: "End", name: "To the end", run: going({ to: "end" }) },
   ],
   Page: [
     { key: "c", name: "Edit the code", run: focusEditor },
-    { key: "s", name: "Set-up", run: () => openDialog("setup") },
-    { key: "e", name: "Examples", run: () => openDialog("examples") },
-    { key: "/", name: "Reference", run: () => openDialog("reference") },
+    { key: "s", name: "Set-up", run: opening("setup") },
+    { key: "e", name: "Examples", run: opening("examples") },
+    { key: "/", name: "Reference", run: opening("reference") },
     { key: "t", name: "Download the trace", run: downloadTrace },
-    { key: "?", name: "Help", run: () => openDialog("help") },
+    { key: "?", name: "Help", run: opening("help") },
   ],
 };
 
@@ -71,33 +75,62 @@ const CAPS: Record<string, string> = {
   ArrowLeft: "←",
   " ": "Space",
   Escape: "Esc",
-  R: "Shift R",
-  B: "Shift B",
 };
 
-export const keyCap = (key: string) => CAPS[key] ?? (key.length > 1 ? key : key.toUpperCase());
+export function keyCap(key: string): string {
+  if (/^[A-Z]$/.test(key)) return `Shift ${key}`;
+  return CAPS[key] ?? (key.length > 1 ? key : key.toUpperCase());
+}
 
 /** From a command's name to its key. */
 export const KEY_CAPS = Object.fromEntries(ALL.map(({ name, key }) => [name, keyCap(key)]));
 
+const TEXT_BOXES = "textarea, .cm-editor, input:not([type=range], [type=checkbox], [type=radio])";
+
 /** Whether the focused control has a use of its own for this key. */
-function isTaken(key: string, target: Element): boolean {
-  if (target.matches("input[type=range]")) return /^(Arrow|Home|End)/.test(key);
-  if (target.closest("input, textarea, select, .cm-editor")) return true;
-  return key === " " && target.closest("button, a, summary") !== null;
+function isTaken(key: string, target: Element, isRunning: boolean): boolean {
+  if (target.closest(TEXT_BOXES)) return true;
+  if (target.matches("[type=range], [type=radio]")) return /^(Arrow|Home|End)/.test(key);
+  if (key !== " ") return false;
+  // Space pauses whatever has the focus, which after a click on Play is Play itself.
+  if (isRunning || target.closest(".control-play, .control-pause")) return false;
+  return target.closest("button, a, summary, select, input") !== null;
 }
 
-export function listenForKeys(): void {
-  addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+function keyOf({ key, shiftKey }: KeyboardEvent): string {
+  if (!/^[a-z]$/i.test(key)) return key;
+  return shiftKey ? key.toUpperCase() : key.toLowerCase();
+}
+
+/** A text box that holds no part of the document, such as a search, keeps the browser's own undo. */
+function undoesDocument(target: Element): boolean {
+  return !target.closest(TEXT_BOXES) || target.closest("[data-document]") !== null;
+}
+
+export function listenForKeys(workspace: Workspace): void {
+  function commandFor(event: KeyboardEvent): Command["run"] | undefined {
+    const [key, target] = [keyOf(event), event.target as Element];
     // AltGr, with which many layouts type brackets, can count as Ctrl.
-    const chord = (event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey;
-    const key = chord && event.key === "Enter" ? "r" : event.key;
-    const browsers = chord || (event.altKey && key.length > 1);
-    if (key === event.key && (browsers || isTaken(key, event.target as Element))) return;
-    const command = ALL.find((one) => one.key === key);
+    const isChord = (event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey;
+    if (isChord && /^[zZy]$/.test(key) && undoesDocument(target)) {
+      return ({ dispatch }) => dispatch({ type: key === "z" ? "undo" : "redo" });
+    }
+    if (document.querySelector("dialog[open]")) return;
+    if (isChord) return key === "Enter" ? going({ to: "continue" }) : undefined;
+    if (event.altKey && key.length > 1) return;
+    if (isTaken(key, target, workspace.run.running.peek())) return;
+    return ALL.find((one) => one.key === key)?.run;
+  }
+  addEventListener("keydown", (event) => {
+    const command = !event.defaultPrevented && commandFor(event);
     if (!command) return;
     event.preventDefault();
-    command.run();
+    command(workspace);
+  });
+  // The Edit menu, a phone's gesture, and Ctrl+Z on a keyboard without Latin letters.
+  addEventListener("beforeinput", (event) => {
+    if (!event.inputType.startsWith("history") || !undoesDocument(event.target as Element)) return;
+    event.preventDefault();
+    workspace.dispatch({ type: event.inputType === "historyUndo" ? "undo" : "redo" });
   });
 }

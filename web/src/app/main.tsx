@@ -1,29 +1,33 @@
 import "../ui/theme.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { startContracts } from "../features/calls/start";
-import { startAddress } from "../features/share/address";
-import { banner } from "../workspace/banner";
-import { draft, run, state } from "../workspace/store";
+import { Engine } from "../engine/client";
+import { WorkspaceContext } from "../workspace/context";
+import { WELCOME } from "../workspace/welcome";
+import { Workspace } from "../workspace/workspace";
 import { App } from "./App";
+import { STARTERS } from "./features";
 import { listenForKeys } from "./keys";
 import { restoreTheme } from "./theme";
 
 const { body, title } = document;
+const workspace = new Workspace(new Engine(), WELCOME);
 
 effect(() => {
-  body.dataset.state = state.value;
-  body.dataset.step = String(run.position.value);
+  body.dataset.state = workspace.state.value;
+  body.dataset.step = String(workspace.run.position.value);
 });
 effect(() => {
-  document.title = draft.value.title ? `${draft.value.title} · pyvm` : title;
-});
-effect(() => {
-  if (run.notice.value) banner.value = { message: run.notice.value };
+  const own = workspace.draft.value.title;
+  document.title = own ? `${own} · pyvm` : title;
 });
 
 restoreTheme();
-listenForKeys();
-startContracts();
-startAddress();
-render(<App />, document.getElementById("app") ?? body);
+listenForKeys(workspace);
+for (const start of STARTERS) start(workspace);
+render(
+  <WorkspaceContext.Provider value={workspace}>
+    <App />
+  </WorkspaceContext.Provider>,
+  document.getElementById("app") ?? body,
+);

@@ -1,14 +1,14 @@
 import { grouped } from "../panels/format";
 import { download } from "../ui/files";
-import { banner, showError } from "../workspace/banner";
-import { engine, flush, problems, run } from "../workspace/store";
+import type { Workspace } from "../workspace/workspace";
 
 let downloads = 0;
 
 /** Saves the selected call's EIP-3155 trace, one JSON line for each step. */
-export async function downloadTrace(): Promise<void> {
+export async function downloadTrace(workspace: Workspace): Promise<void> {
+  const { engine, run, problems, banner, showError } = workspace;
   const mine = ++downloads;
-  await flush();
+  await workspace.read();
   const scenario = run.scenario.peek();
   if (!scenario || problems.peek().length > 0) return showError("There is no run to trace.");
   const wanted = () => mine === downloads && scenario === run.scenario.peek();

@@ -1,4 +1,4 @@
-import { classes } from "../panels/format";
+import { classes } from "./classes";
 import { Icon, type IconName } from "./Icon";
 
 interface Props {

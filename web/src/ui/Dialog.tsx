@@ -3,9 +3,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./Button";
 import "./dialog.css";
 
-interface Props {
-  title: string;
+export interface DialogProps {
   onClose: () => void;
+}
+
+interface Props extends DialogProps {
+  title: string;
   size?: "small" | "medium" | "large";
   children: ComponentChildren;
 }

@@ -1,10 +1,8 @@
 import { useId } from "preact/hooks";
-import { classes } from "../panels/format";
-import { problemAt, setField, valueAt } from "../workspace/edits";
-import { draft, run } from "../workspace/store";
+import { classes } from "./classes";
 import "./fields.css";
 
-interface Props {
+export interface FieldProps {
   label: string;
   value: string;
   onInput: (text: string) => void;
@@ -20,7 +18,7 @@ interface Props {
 }
 
 /** A text box with its label, and under it a hint or its own mistake. */
-export function Field({ label, value, onInput, hint, problem, lines, wide, ...rest }: Props) {
+export function Field({ label, value, onInput, hint, problem, lines, wide, ...rest }: FieldProps) {
   const id = useId();
   const box = {
     ...rest,
@@ -49,25 +47,5 @@ export function Field({ label, value, onInput, hint, problem, lines, wide, ...re
         </p>
       )}
     </div>
-  );
-}
-
-type DraftFieldProps = Omit<Props, "value" | "onInput" | "problem"> & {
-  path: string;
-  onInput?: Props["onInput"];
-};
-
-/** A field of the draft. While it is empty it shows the default that Python took. */
-export function DraftField({ path, ...rest }: DraftFieldProps) {
-  const typed = valueAt(draft.value, path) as string | undefined;
-  const taken = typed ? undefined : (valueAt(run.scenario.value, path) as string | undefined);
-  return (
-    <Field
-      value={typed ?? ""}
-      placeholder={taken}
-      problem={problemAt(path)?.message}
-      onInput={(text) => setField(path, text)}
-      {...rest}
-    />
   );
 }

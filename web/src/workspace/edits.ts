@@ -1,85 +1,82 @@
-/** The ways in which the page changes the draft. Fields are named by path, as problems are. */
+/** The edits that several features make. Each is a value for `workspace.dispatch`. */
 
-import type { Breakpoint, Call, Draft, Program } from "../engine/scenario";
-import { draft, edit, flush, open, problems, selectedCall, understanding } from "./store";
+import type { Breakpoint, Draft, Program } from "../engine/scenario";
+import {
+  type DraftCall,
+  languageOf,
+  selectedCallOf,
+  withMoment,
+  withoutCalls,
+  withValue,
+} from "./document";
+import type { Edit, Opened } from "./history";
 
-type Tree = Record<string, unknown>;
+export const edit = (change: Edit["change"], announce?: Edit["announce"]): Edit => ({
+  type: "edit",
+  change,
+  announce,
+});
 
-export function valueAt(root: unknown, path: string): unknown {
-  return path.split(".").reduce((node, key) => (node as Tree | undefined)?.[key], root);
-}
-
-function withValue(node: unknown, [key, ...rest]: string[], value: unknown): unknown {
-  if (key === undefined) return value;
-  const empty = /^\d+$/.test(key) ? [] : {};
-  const copy = Object.assign(Array.isArray(node) ? [] : empty, node) as Tree;
-  copy[key] = withValue(copy[key], rest, value);
-  return copy;
-}
+/** Makes an edit one of a run of keys in a text field. */
+export const typedIn = (field: string, action: Edit): Edit => ({ ...action, typing: field });
 
 /** Sets a field such as "calls.0.value". An empty one goes back to its default. */
-export function setField(path: string, value: unknown): void {
-  edit((old) => withValue(old, path.split("."), value === "" ? undefined : value) as Draft);
-}
-
-export const problemAt = (path: string) => problems.value.find((one) => one.path === path);
+export const setField = (path: string, value: unknown) =>
+  edit((draft) => withValue(draft, path, value === "" ? undefined : value));
 
 /** Changes the selected call. New `data` no longer matches the form that encoded the old. */
-export function editCall(change: Partial<Call>): void {
-  const path = `calls.${selectedCall.peek()}`;
-  const old = valueAt(draft.peek(), path) as Partial<Call> | undefined;
-  const fields = Object.entries({
-    ...old,
-    ...("data" in change && { form: undefined }),
-    ...change,
+export const editCall = (change: DraftCall) =>
+  edit((draft) => {
+    const index = selectedCallOf(draft);
+    const call = {
+      ...draft.calls?.[index],
+      ...("data" in change && { form: undefined }),
+      ...change,
+    };
+    const filled = Object.entries(call).filter(([, value]) => value !== "");
+    return withValue(draft, `calls.${index}`, Object.fromEntries(filled));
   });
-  setField(path, Object.fromEntries(fields.filter(([, value]) => value !== "")));
-}
 
-export function selectCall(call: number): void {
-  setField("moment.call", call);
-  flush();
-}
+/** An address takes the place of a deployment's name. */
+export const setRecipient = (to: string) =>
+  edit((draft, opened) => {
+    const form = draft.calls?.[selectedCallOf(draft)]?.form;
+    const kept = form?.signature ? { ...form, contract: undefined } : undefined;
+    return editCall({ to, form: kept }).change(draft, opened);
+  });
 
 /** Any change to the program leaves its bytes out, so that they are read again from the source. */
-export function editProgram(change: Partial<Program>): void {
-  edit((old) => ({ ...old, program: { ...old.program, code: undefined, ...change } }));
+export const editProgram = (change: Partial<Program>) =>
+  edit((draft) => ({ ...draft, program: { ...draft.program, code: undefined, ...change } }));
+
+/** `breakpoints` are those that survive the edit; `isNewText` says that none of the old text did. */
+export function setSource(source: string, breakpoints: Breakpoint[], isNewText: boolean): Edit {
+  return edit((draft, opened) => {
+    const program = { ...draft.program, source, code: undefined };
+    const next = withMoment({ ...draft, program }, { breakpoints });
+    return isNewText ? withoutOldText(next, opened) : next;
+  }, describeRemoval);
 }
 
-let example: Draft = {};
-
-export function openExample(next: Draft): void {
-  example = next;
-  open(next);
+/** New code should not run, unawares, among the accounts and calls that belonged to the old. */
+function withoutOldText(draft: Draft, opened: Opened): Draft {
+  const example = opened.isExample ? opened.draft : {};
+  const isBytecode = languageOf(draft) === "evm";
+  const first = draft.calls?.[0];
+  const next = {
+    ...draft,
+    title: undefined,
+    program: { ...draft.program, contract: isBytecode ? undefined : draft.program?.contract },
+    accounts: draft.accounts === example.accounts ? undefined : draft.accounts,
+  };
+  const deploysOldText = isBytecode && first?.kind === "deploy" && !first.form;
+  return deploysOldText || (first && draft.calls === example.calls) ? withoutCalls(next) : next;
 }
 
-/** New code should not run, unawares, among an example's accounts and calls. */
-function withoutExample(old: Draft): Draft {
-  const next = { ...old, accounts: old.accounts === example.accounts ? undefined : old.accounts };
-  return old.calls && old.calls === example.calls ? withoutCalls(next) : next;
-}
-
-/** `breakpoints` are those that survive the edit; `whole` says that none of the old text did. */
-export function setSource(source: string, breakpoints: Breakpoint[] = [], whole = true): void {
-  const creation = understanding.peek()?.creation;
-  edit((old) => {
-    const bytecode = (old.program?.language ?? "evm") === "evm";
-    const contract = bytecode && whole ? undefined : old.program?.contract;
-    const next: Draft = {
-      ...old,
-      title: whole ? undefined : old.title,
-      program: { ...old.program, source, code: undefined, contract },
-      moment: { ...old.moment, breakpoints },
-    };
-    // A deployment that has a form takes the new bytes by itself.
-    const first = old.calls?.[0];
-    const deployedOldText =
-      bytecode && creation && !first?.form && first?.data?.startsWith(creation);
-    if (deployedOldText) return withoutCalls(next);
-    return whole ? withoutExample(next) : next;
-  });
-}
-
-export function withoutCalls(old: Draft): Draft {
-  return { ...old, calls: undefined, moment: { ...old.moment, call: 0 } };
+function describeRemoval(before: Draft, after: Draft): string | undefined {
+  const removed = (["calls", "accounts"] as const).filter(
+    (part) => before[part]?.length && !after[part]?.length,
+  );
+  if (removed.length === 0) return undefined;
+  return `The ${removed.join(" and ")} that went with the old code were removed.`;
 }

@@ -1,16 +1,17 @@
 import type { Language } from "../engine/scenario";
 import { readFile } from "../ui/files";
-import { showError } from "./banner";
-import { draft, open, problemOf } from "./store";
+import { problemOf } from "./preparing";
+import type { Workspace } from "./workspace";
 
 const LANGUAGES: Record<string, Language> = { ".sol": "solidity", ".yul": "yul" };
 
-export async function openFile(file: File): Promise<void> {
+export async function openFile(workspace: Workspace, file: File): Promise<void> {
   try {
     const language = LANGUAGES[file.name.toLowerCase().slice(-4)] ?? "evm";
     const program = { language, source: await readFile(file) };
-    await open({ title: file.name, fork: draft.peek().fork, program });
+    const { fork } = workspace.draft.peek();
+    workspace.dispatch({ type: "open", draft: { title: file.name, fork, program } });
   } catch (error) {
-    showError(`${file.name}: ${problemOf(error).message}`);
+    workspace.showError(`${file.name}: ${problemOf(error).message}`);
   }
 }

@@ -1,8 +1,8 @@
 /** Answers from the VM that never change, asked for once. */
 
-import { computed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { engine, problemOf, run } from "./store";
+import type { Engine } from "../engine/client";
+import { problemOf } from "./preparing";
 
 function remembered<Key, Answer>(ask: (key: Key) => Promise<Answer>) {
   const answers = new Map<Key, Promise<Answer>>();
@@ -14,18 +14,19 @@ function remembered<Key, Answer>(ask: (key: Key) => Promise<Answer>) {
   };
 }
 
-export const forks = remembered(async (_: null) => (await engine.request("forks", {})).forks);
+export class Queries {
+  constructor(private readonly engine: Engine) {}
 
-export const reference = remembered(
-  async (fork: string) => (await engine.request("reference", { fork })).entries,
-);
+  readonly forks = remembered(async (_: null) => (await this.engine.request("forks", {})).forks);
 
-export const examples = remembered(
-  async (_: null) => (await engine.request("examples", {})).examples,
-);
+  readonly reference = remembered(
+    async (fork: string) => (await this.engine.request("reference", { fork })).entries,
+  );
 
-/** The fork of the last good run. */
-export const fork = computed(() => run.scenario.value?.fork ?? "osaka");
+  readonly examples = remembered(
+    async (_: null) => (await this.engine.request("examples", {})).examples,
+  );
+}
 
 /** Until the answer has come, `waiting` says why not. */
 export function useAnswer<Key, Answer>(ask: (key: Key) => Promise<Answer>, key: Key) {

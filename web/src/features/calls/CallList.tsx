@@ -3,9 +3,16 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunResult } from "../../engine/view";
 import { gloss, grouped, shortened } from "../../panels/format";
-import { selectCall } from "../../workspace/edits";
-import { problems, run, selectedCall } from "../../workspace/store";
-import { abi, artifacts, calls, type DraftCall, isDeployment, isListed, names } from "./state";
+import { abi } from "./state";
+import {
+  artifacts,
+  calls,
+  type DraftCall,
+  isDeployment,
+  isListed,
+  names,
+  workspace,
+} from "./state";
 import "./contracts.css";
 
 const SIGNS = { success: "✓", revert: "↩", failure: "✕" };
@@ -14,7 +21,7 @@ const LONGEST_LABEL = 200;
 
 export function CallList() {
   const list = calls.value;
-  const index = selectedCall.value;
+  const index = workspace.selectedCall.value;
   const box = useRef<HTMLOListElement>(null);
   const [scrolledTo, setScrolledTo] = useState(0);
   useLayoutEffect(() => {
@@ -48,19 +55,19 @@ export function CallList() {
 }
 
 function Row({ call, index }: { call: DraftCall; index: number }) {
-  const isAtFault = problems.value.some(({ path }) => path.startsWith(`calls.${index}.`));
+  const isAtFault = workspace.problems.value.some(({ path }) => path.startsWith(`calls.${index}.`));
   // After a mistake the list can still change, while the run stays the last good one.
-  const isRun = problems.value.length === 0;
-  const result = isRun ? run.survey.value?.results[index] : null;
+  const isRun = workspace.problems.value.length === 0;
+  const result = isRun ? workspace.run.survey.value?.results[index] : null;
   const label = describe(call, index).slice(0, LONGEST_LABEL);
   const outcome = result ? summary(result, index) : "";
   return (
     <li>
       <button
         type="button"
-        aria-current={index === selectedCall.value}
+        aria-current={index === workspace.selectedCall.value}
         title={[label, outcome, result?.message].filter(Boolean).join("\n")}
-        onClick={() => selectCall(index)}
+        onClick={() => workspace.dispatch({ type: "select", call: index })}
       >
         <span class="faint">{index + 1}</span>{" "}
         <span class={isAtFault ? "cut bad" : "cut"}>{label}</span>{" "}

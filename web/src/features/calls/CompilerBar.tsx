@@ -1,18 +1,16 @@
 import { Button } from "../../ui/Button";
 import { editProgram } from "../../workspace/edits";
-import { draft, flush, language } from "../../workspace/store";
-import { compilerStatus } from "./state";
+import { compilerStatus, workspace } from "./state";
 import "./contracts.css";
 
 function compileWith(change: { optimize?: boolean; viaIr?: boolean }): void {
-  const old = draft.peek().program?.compiler;
-  editProgram({ compiler: { version: "", optimize: false, viaIr: false, ...old, ...change } });
-  flush();
+  const old = workspace.draft.peek().program?.compiler;
+  const compiler = { version: "", optimize: false, viaIr: false, ...old, ...change };
+  workspace.dispatch(editProgram({ compiler }));
 }
 
 export function CompilerBar() {
-  if (language.value === "evm") return null;
-  const compiler = draft.value.program?.compiler;
+  const compiler = workspace.draft.value.program?.compiler;
   const option = (label: string, name: "optimize" | "viaIr") => (
     <label>
       <input
@@ -26,7 +24,7 @@ export function CompilerBar() {
   return (
     <div class="compiler-bar">
       {option("Optimiser", "optimize")}
-      {language.value === "solidity" && option("Via IR", "viaIr")}
+      {workspace.language.value === "solidity" && option("Via IR", "viaIr")}
       <span class="compiler-status">
         <Status version={compiler?.version} />
       </span>

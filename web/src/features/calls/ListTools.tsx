@@ -2,10 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
-import { showError } from "../../workspace/banner";
-import { selectedCall } from "../../workspace/store";
+import { loadAbi } from "./abi-loading";
+import { abi } from "./state";
 import { addCall, moveSelected, removeSelected, resetStorage, selected } from "./list";
-import { abi, artifacts, calls, isDeployment, isListed, loadAbi } from "./state";
+import { artifacts, calls, isDeployment, isListed, workspace } from "./state";
 import "./contracts.css";
 
 const TOOL = { class: "quiet small" };
@@ -16,7 +16,7 @@ export function ListTools({ onSignature }: { onSignature?: () => void }) {
   const [isChoosing, setChoosing] = useState(false);
   const isPlain = artifacts.value.length === 0 && !isDeployment(selected());
   const Contracts = isChoosing && abi.value?.Contracts;
-  const withAbi = (action: () => void) => () => loadAbi().then(action, showError);
+  const withAbi = (action: () => void) => () => loadAbi().then(action, workspace.showError);
   return (
     <div class="list-tools">
       <Button
@@ -50,7 +50,7 @@ export function ListChanges() {
   if (!isListed.value) return null;
   return (
     <div class="list-changes">
-      {list.some((call, at) => !isDeployment(call) && at !== selectedCall.value) && (
+      {list.some((call, at) => !isDeployment(call) && at !== workspace.selectedCall.value) && (
         <Button
           {...TOOL}
           label="Reset storage"

@@ -1,13 +1,12 @@
 /** The ways in which the list of deployments and calls changes. */
 
-import { effect } from "@preact/signals";
 import type { Artifact } from "../../engine/scenario";
 import { counted } from "../../panels/format";
-import { banner } from "../../workspace/banner";
-import { editCall } from "../../workspace/edits";
-import { draft, edit, flush, run, selectedCall } from "../../workspace/store";
+import { withMoment } from "../../workspace/document";
+import { edit, editCall } from "../../workspace/edits";
+import type { Edit } from "../../workspace/history";
+import { abi } from "./state";
 import {
-  abi,
   artifacts,
   calls,
   type DraftCall,
@@ -15,6 +14,7 @@ import {
   isDeployment,
   names,
   senderOf,
+  workspace,
 } from "./state";
 
 /** A call of the new list, with its index in the old one if it was there. */
@@ -22,21 +22,20 @@ export type Entry = [call: DraftCall, was?: number];
 
 const entries = (): Entry[] => calls.peek().map((call, index) => [call, index]);
 
-export const selected = (): DraftCall => calls.value[selectedCall.value] ?? {};
+export const selected = (): DraftCall => calls.value[workspace.selectedCall.value] ?? {};
 
-function setList(next: Entry[], call: number, step: 0 | "end" = 0): void {
+function setList(next: Entry[], call: number, step: 0 | "end" = 0, announce?: string): void {
   const list = abi.peek()?.followNames(next) ?? next.map(([one]) => one);
-  edit((old) => ({ ...old, calls: list, moment: { ...old.moment, call, step } }));
-  flush();
+  workspace.dispatch(edit((old) => withMoment({ ...old, calls: list }, { call, step }), announce));
 }
 
 /** Someone who is looking at the end of one call wants to see the end of the next. */
-const sameEnd = () => (run.view.peek()?.done ? "end" : 0);
+const sameEnd = () => (workspace.run.view.peek()?.done ? "end" : 0);
 
 /** Repeats the selected call. After a deployment, it calls what was deployed. */
 export function addCall(): void {
   const model = selected();
-  const name = names.peek()[selectedCall.peek()];
+  const name = names.peek()[workspace.selectedCall.peek()];
   const call = name ? abi.peek()?.firstCall(model, name, artifacts.peek()) : model;
   setList([...entries(), [call ?? senderOf(model)]], calls.peek().length, sameEnd());
 }
@@ -49,12 +48,12 @@ export function deploy(artifact: Artifact): void {
 }
 
 export function replaceSelected(call: DraftCall): void {
-  const index = selectedCall.peek();
+  const index = workspace.selectedCall.peek();
   setList(entries().with(index, [call, index]), index);
 }
 
 export function moveSelected(by: 1 | -1): void {
-  const from = selectedCall.peek();
+  const from = workspace.selectedCall.peek();
   const list = entries();
   if (!list[from + by]) return;
   list.splice(from + by, 0, ...list.splice(from, 1));
@@ -63,7 +62,7 @@ export function moveSelected(by: 1 | -1): void {
 
 /** A deployment takes the calls to it along. */
 export function removeSelected(): void {
-  const index = selectedCall.peek();
+  const index = workspace.selectedCall.peek();
   const name = names.peek()[index];
   const isAimedAtIt = (call: DraftCall) => name && abi.peek()?.recipientOf(call)?.name === name;
   keepOnly(
@@ -78,7 +77,7 @@ export function removeSelected(): void {
 /** Storage is what the listed calls leave behind, so to reset it is to forget them. */
 export function resetStorage(): void {
   keepOnly(
-    (call, at) => isDeployment(call) || at === selectedCall.peek(),
+    (call, at) => isDeployment(call) || at === workspace.selectedCall.peek(),
     (gone) => `Storage is reset: ${counted(gone, "other call")} removed.`,
     sameEnd(),
   );
@@ -89,43 +88,21 @@ function keepOnly(
   message: (gone: number) => string,
   step: 0 | "end" = 0,
 ): void {
-  const [before, index] = [calls.peek(), selectedCall.peek()];
+  const [before, index] = [calls.peek(), workspace.selectedCall.peek()];
   const kept = entries().filter(([call], at) => isKept(call, at));
   const nearest = kept.findLastIndex(([, was = 0]) => was <= index);
-  setList(kept, Math.max(nearest, 0), step);
-  function undo() {
-    edit((old) => ({ ...old, calls: before, moment: { ...old.moment, call: index } }));
-    flush();
-  }
-  const action = { label: "Undo", run: undo };
-  const offer = { message: message(before.length - kept.length), action };
-  banner.value = offer;
-  // After any later change, going back would lose that too.
-  flush().then(() => {
-    const settled = draft.peek().calls;
-    effect(function (this: { dispose(): void }) {
-      if (draft.value.calls === settled) return;
-      this.dispose();
-      if (banner.peek() === offer) banner.value = null;
-    });
-  });
+  setList(kept, Math.max(nearest, 0), step, message(before.length - kept.length));
 }
 
 /** Raw bytes take the place of a form's arguments, but still go to the same deployment. */
-export function setData(data: string): void {
+export function setData(data: string): Edit {
   const call = selected();
   const contract = isDeployment(call) ? undefined : call.form?.contract;
-  editCall({ data, form: contract ? { contract, args: [] } : undefined });
-}
-
-/** An address takes the place of a deployment's name. */
-export function setRecipient(to: string): void {
-  const { form } = selected();
-  editCall({ to, form: form?.signature ? { ...form, contract: undefined } : undefined });
+  return editCall({ data, form: contract ? { contract, args: [] } : undefined });
 }
 
 /** The origin goes along with the caller, unless it was set apart. */
-export function setSender(caller: string): void {
+export function setSender(caller: string): Edit {
   const { origin, caller: old } = selected();
-  editCall({ caller, origin: origin === old ? undefined : origin });
+  return editCall({ caller, origin: origin === old ? undefined : origin });
 }

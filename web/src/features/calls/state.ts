@@ -1,22 +1,21 @@
 /** What the parts of this folder share. It is small, since every visitor loads it. */
 
 import { computed, signal } from "@preact/signals";
-import type { Artifact, Call } from "../../engine/scenario";
-import { draft, language, run } from "../../workspace/store";
+import type { Artifact } from "../../engine/scenario";
+import type { DraftCall } from "../../workspace/document";
+import type { Workspace } from "../../workspace/workspace";
 
-export type DraftCall = Partial<Call>;
+export type { DraftCall };
 
-/** Added files are numbered from here, clear of those that the editor's text brings. */
-export const FIRST_ADDED_FILE = 1000;
+/** Set by `startCalls`, before anything else here is used. */
+export let workspace: Workspace;
+
+export function attach(given: Workspace): void {
+  workspace = given;
+}
 
 /** All that needs the ABI library. Null until `loadAbi` has fetched it. */
 export const abi = signal<typeof import("./abi") | null>(null);
-
-export async function loadAbi(): Promise<typeof import("./abi")> {
-  const loaded = await fetched("ABI library", import("./abi"));
-  abi.value = loaded;
-  return loaded;
-}
 
 export function fetched<Module>(name: string, loading: Promise<Module>): Promise<Module> {
   return loading.catch(() => {
@@ -35,15 +34,15 @@ export const compilerStatus = signal<CompilerStatus>({ state: "idle" });
 
 /** Python reads a pasted artifact out of the editor's text; the draft holds all others. */
 export const artifacts = computed<Artifact[]>(() => {
-  const held = draft.value.artifacts ?? [];
-  if (language.value !== "evm") return held;
-  const read = run.scenario.value?.artifacts ?? [];
+  const held = workspace.draft.value.artifacts ?? [];
+  if (workspace.language.value !== "evm") return held;
+  const read = workspace.run.scenario.value?.artifacts ?? [];
   return [...read.filter((one) => !one.added), ...held.filter((one) => one.added)];
 });
 
 /** A draft without calls makes one, to the program. */
 export const calls = computed<DraftCall[]>(() =>
-  draft.value.calls?.length ? draft.value.calls : [{}],
+  workspace.draft.value.calls?.length ? workspace.draft.value.calls : [{}],
 );
 
 export const isDeployment = (call: DraftCall) => call.kind === "deploy";

@@ -1,6 +1,6 @@
 /** CodeMirror, showing one source file and what the run says about it. */
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
@@ -8,14 +8,25 @@ import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../../engine/protocol";
 import type { Language } from "../../engine/scenario";
+import { useWorkspace } from "../../workspace/context";
 import { BYTECODE_FILE } from "../../workspace/run";
-import { run, toggleBreakpoint, unread } from "../../workspace/store";
+import type { Workspace } from "../../workspace/workspace";
 import { hanging } from "./hanging";
 import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLines } from "./marks";
+import { replacement } from "./replacement";
 import { keepingSelection } from "./selection";
 import { colours, SYNTAX } from "./syntax";
 
-export { BYTECODE_FILE };
+/** What the user did to the text. */
+export interface TextChange {
+  text: string;
+  /** The lines that the breakpoints have moved to. */
+  breakpointLines: number[];
+  /** None of the old text is left. */
+  isNewText: boolean;
+  /** It was not a paste, a cut or a drop. */
+  isTyped: boolean;
+}
 
 interface Props {
   label: string;
@@ -27,15 +38,17 @@ interface Props {
   current: boolean;
   problems?: Problem[];
   warnings?: Problem[];
-  /** Gets the lines that the breakpoints have moved to. Without it the text is read-only. */
-  onChange?: (text: string, stops: number[], replacedAll: boolean) => void;
+  /** Without it the text is read-only. */
+  onChange?: (change: TextChange) => void;
 }
 
 const syntax = new Compartment();
 const assistance = new Compartment();
+const BULK_EVENTS = ["input.paste", "input.drop", "delete.cut", "move"];
 const HINT = "Paste hex, mnemonics, a compiler's output or a link, or drop a file here.";
 
 export function CodeBox(props: Props) {
+  const workspace = useWorkspace();
   const { text, language, file, current, problems, warnings } = props;
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
@@ -55,9 +68,15 @@ export function CodeBox(props: Props) {
       if (kept === 0) view.dispatch({ effects: EditorView.scrollIntoView(0) });
       if (transactions.some((one) => one.isUserEvent("given"))) return;
       held.current = view.state.doc.toString();
-      latest.current.onChange?.(held.current, kept ? stopLines(view) : [], kept === 0);
+      latest.current.onChange?.({
+        text: held.current,
+        breakpointLines: kept ? stopLines(view) : [],
+        isNewText: kept === 0,
+        isTyped: !transactions.some((one) => BULK_EVENTS.some((event) => one.isUserEvent(event))),
+      });
     });
-    const onLine = (line: number) => toggleBreakpoint({ file: latest.current.file, line });
+    const onLine = (line: number) =>
+      workspace.toggleBreakpoint({ file: latest.current.file, line });
     const view = new EditorView({
       doc: text,
       parent: parent.current ?? undefined,
@@ -78,15 +97,16 @@ export function CodeBox(props: Props) {
     (view) => {
       if (text === held.current) return;
       held.current = text;
-      view.dispatch({
-        changes: { from: 0, to: view.state.doc.length, insert: text },
-        userEvent: "given",
-      });
+      const changes = replacement(view.state.doc.toString(), view.state.toText(text).toString());
+      const anchor = changes.from + changes.insert.length;
+      // After Undo, the cursor shows where the text has changed.
+      const cursor = view.hasFocus && { selection: { anchor }, scrollIntoView: true };
+      view.dispatch({ changes, ...cursor, userEvent: "given" });
     },
     [text],
   );
-  useEditor((view) => speak(view, language), [language]);
-  useEditor((view) => followRun(view, file, current), [file, current, text]);
+  useEditor((view) => setLanguage(workspace, view, language), [language]);
+  useEditor((view) => followRun(workspace, view, file, current), [file, current, text]);
   useEditor(
     (view) => {
       const { doc } = view.state;
@@ -112,7 +132,6 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
     lineNumbers({ domEventHandlers: { click } }),
     marks,
     scrollWithin,
-    history(),
     colours,
     hanging,
     syntax.of([]),
@@ -127,24 +146,28 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
       { key: "Escape", run: leave },
       { key: "F9", run: (view) => click(view, view.state.selection.main) },
       ...defaultKeymap.filter((binding) => binding.key !== "Mod-Enter"),
-      ...historyKeymap,
     ]),
   ];
 }
 
-function speak(view: EditorView, language: Language): void {
+function setLanguage(workspace: Workspace, view: EditorView, language: Language): void {
   view.dispatch({ effects: syntax.reconfigure(SYNTAX[language]) });
   if (language !== "evm") return;
   // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
   import("./assist").then(
-    ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist) }),
+    ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist(workspace)) }),
     // The editor works without completion.
     () => {},
   );
 }
 
 /** Keeps the marks up to date without rendering the component at each step. */
-function followRun(view: EditorView, file: number, current: boolean): () => void {
+function followRun(
+  { run, unread }: Workspace,
+  view: EditorView,
+  file: number,
+  current: boolean,
+): () => void {
   const isMine = (one: { file: number | null }) => (one.file ?? BYTECODE_FILE) === file;
   const fresh = () => current && !unread.value && !run.arriving.value;
   let shown: string | undefined;

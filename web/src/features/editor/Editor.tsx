@@ -1,57 +1,45 @@
-import { computed } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { Language } from "../../engine/scenario";
 import { Button } from "../../ui/Button";
-import { banner, showError } from "../../workspace/banner";
-import { setSource } from "../../workspace/edits";
+import { classes } from "../../ui/classes";
+import { useWorkspace } from "../../workspace/context";
+import { setSource, typedIn } from "../../workspace/edits";
 import { openFile } from "../../workspace/opening";
-import { fork } from "../../workspace/queries";
-import {
-  draft,
-  engine,
-  flush,
-  language,
-  move,
-  problems,
-  run,
-  understanding,
-  warnings,
-} from "../../workspace/store";
-import { CompilerBar } from "../calls/CompilerBar";
-import { chooseLanguage, opensInOtherLanguage } from "../calls/languages";
-import { checkOffsetsOnceRead } from "./breakpoints";
-import { BYTECODE_FILE, CodeBox } from "./CodeBox";
+import { BYTECODE_FILE } from "../../workspace/run";
+import { dropMovedBreakpoints } from "./breakpoints";
+import { CodeBox, type TextChange } from "./CodeBox";
+import { chooseLanguage, LANGUAGES, openAsBytecode } from "./languages";
 import { SourceViewer } from "./SourceViewer";
 import { Understood } from "./Understood";
 import "./editor.css";
 
-const LANGUAGES: Record<Language, string> = { evm: "Bytecode", solidity: "Solidity", yul: "Yul" };
-
-const ownFile = computed(() =>
-  language.value === "evm"
-    ? BYTECODE_FILE
-    : (run.scenario.value?.sources.find((one) => one.text === undefined)?.id ?? 0),
-);
-
-let lastSyntax: string | undefined;
-/** That of the last text that could be read, so that a half-typed word changes no button. */
-const syntax = computed(() => {
-  if (problems.value.length === 0) lastSyntax = understanding.value?.syntax;
-  return lastSyntax;
-});
-
-function onChange(text: string, lines: number[], replacedAll: boolean) {
-  if (replacedAll && opensInOtherLanguage(text)) return;
-  const file = ownFile.peek();
-  checkOffsetsOnceRead();
-  const kept = run.breakpoints
-    .peek()
-    .filter((one) => !replacedAll && ("pc" in one || one.file !== file));
-  setSource(text, [...kept, ...lines.map((line) => ({ file, line }))], replacedAll);
+interface Props {
+  /** Other features' buttons, for the heading. */
+  tools: ComponentChildren;
+  underCode: ComponentChildren;
 }
 
-export function Editor() {
+export function Editor({ tools, underCode }: Props) {
+  const workspace = useWorkspace();
+  const { draft, language, problems, warnings, understanding, run, dispatch } = workspace;
   const { source, code } = draft.value.program ?? {};
+  const ownSource = run.scenario.value?.sources.find((one) => one.text === undefined);
+  const file = language.value === "evm" ? BYTECODE_FILE : (ownSource?.id ?? 0);
+  // That of the last text that could be read, so that a half-typed word changes no button.
+  const syntax = useRef<string>(undefined);
+  if (problems.value.length === 0) syntax.current = understanding.value?.syntax;
+  useEffect(() => dropMovedBreakpoints(workspace), []);
+
+  function onChange({ text, breakpointLines, isNewText, isTyped }: TextChange) {
+    const opening = isNewText && openAsBytecode(draft.peek(), text);
+    if (opening) return dispatch(opening);
+    const others = run.breakpoints.peek().filter((one) => !("line" in one) || one.file !== file);
+    const kept = isNewText ? [] : [...others, ...breakpointLines.map((line) => ({ file, line }))];
+    const action = typedIn("program.source", setSource(text, kept, isNewText));
+    dispatch({ ...action, isSeparate: isNewText || !isTyped });
+  }
+
   return (
     <section class="panel editor" aria-label="Editor">
       <div class="panel-head">
@@ -60,7 +48,9 @@ export function Editor() {
           class="choice"
           aria-label="Language"
           value={language.value}
-          onChange={(event) => chooseLanguage(event.currentTarget.value as Language)}
+          onChange={({ currentTarget: { value } }) =>
+            dispatch(chooseLanguage(workspace.history.peek(), value as Language))
+          }
         >
           {Object.entries(LANGUAGES).map(([name, title]) => (
             <option key={name} value={name}>
@@ -69,32 +59,58 @@ export function Editor() {
           ))}
         </select>
         <span class="panel-detail" />
-        <Convert />
-        <LineSteps />
+        {language.value === "evm" && (
+          <Convert to={syntax.current === "mnemonics" ? "hex" : "mnemonics"} />
+        )}
+        {(!!run.scenario.value?.sources.length || syntax.current === "mnemonics") && <LineSteps />}
+        {tools}
+        <UndoButtons />
         <FileChoice />
       </div>
       <CodeBox
         label="Code"
         text={source ?? code ?? ""}
         language={language.value}
-        file={ownFile.value}
+        file={file}
         current={problems.value.length === 0}
         problems={problems.value}
         warnings={warnings.value}
         onChange={onChange}
       />
-      <CompilerBar />
       <Understood />
+      {underCode}
       <SourceViewer />
     </section>
   );
 }
 
-function Convert() {
-  if (language.value !== "evm") return null;
-  const to = syntax.value === "mnemonics" ? "hex" : "mnemonics";
+function UndoButtons() {
+  const { history, dispatch } = useWorkspace();
+  const { past, future } = history.value;
+  if (past.length + future.length === 0) return null;
+  const button = (type: "undo" | "redo", label: string, keys: string, isIdle: boolean) => (
+    <Button
+      label={label}
+      hint={`${label} (${keys})`}
+      icon={type}
+      iconOnly
+      class={classes("quiet small", isIdle && "idle")}
+      onClick={() => dispatch({ type })}
+    />
+  );
+  return (
+    <>
+      {button("undo", "Undo the last change", "Ctrl Z", past.length === 0)}
+      {button("redo", "Redo", "Ctrl Shift Z", future.length === 0)}
+    </>
+  );
+}
+
+function Convert({ to }: { to: "hex" | "mnemonics" }) {
+  const workspace = useWorkspace();
+  const { draft, understanding, problems, fork, engine, run, banner, showError } = workspace;
   async function convert() {
-    await flush();
+    await workspace.read();
     const before = draft.peek();
     // Where the text is a compiler's output, what counts is the contract that was chosen.
     const plain = understanding.peek()?.syntax !== "other";
@@ -107,8 +123,7 @@ function Convert() {
       const converted = await engine.request("convert", { source, fork: fork.peek(), to });
       if (draft.peek() !== before) return;
       const kept = run.breakpoints.peek().filter((one) => "pc" in one);
-      setSource(converted.source, kept, !plain);
-      flush();
+      workspace.dispatch(setSource(converted.source, kept, !plain));
     } catch (error) {
       showError(error);
     }
@@ -117,8 +132,7 @@ function Convert() {
 }
 
 function LineSteps() {
-  const sources = run.scenario.value?.sources.length;
-  if (!sources && syntax.value !== "mnemonics") return null;
+  const { move } = useWorkspace();
   return (
     <>
       <Button
@@ -142,10 +156,11 @@ function LineSteps() {
 }
 
 function FileChoice() {
+  const workspace = useWorkspace();
   const input = useRef<HTMLInputElement>(null);
   function choose({ currentTarget }: { currentTarget: HTMLInputElement }) {
     const file = currentTarget.files?.[0];
-    if (file) openFile(file);
+    if (file) openFile(workspace, file);
     currentTarget.value = "";
   }
   return (

@@ -1,14 +1,13 @@
-import { computed } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { run } from "../../workspace/store";
+import { useWorkspace } from "../../workspace/context";
 import { CodeBox } from "./CodeBox";
-
-const runningFile = computed(() => run.view.value?.source?.file);
 
 /** The sources that came with a compiler's output. It turns to whichever is running. */
 export function SourceViewer() {
+  const { run } = useWorkspace();
   const files = run.scenario.value?.sources.filter((one) => one.text !== undefined) ?? [];
-  const running = runningFile.value;
+  const running = useComputed(() => run.view.value?.source?.file).value;
   const [chosen, choose] = useState(running);
   useEffect(() => {
     if (files.some((one) => one.id === running)) choose(running);

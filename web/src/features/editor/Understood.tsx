@@ -1,27 +1,17 @@
 /** Under the editor: what the text was read as, what is wrong with it, and the choices it offers. */
 
-import { openDialog } from "../../app/dialogs";
 import type { Problem } from "../../engine/protocol";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { Icon } from "../../ui/Icon";
-import { editProgram } from "../../workspace/edits";
-import {
-  draft,
-  flush,
-  language,
-  problems,
-  run,
-  selectedCall,
-  understanding,
-  warnings,
-} from "../../workspace/store";
-import { chooseLanguage, languageOf } from "../calls/languages";
-import { Deployment } from "./Deployment";
+import { useWorkspace } from "../../workspace/context";
+import { editProgram, typedIn } from "../../workspace/edits";
+import { chooseLanguage, guessLanguage } from "./languages";
 
 const IN_SETUP = /^(title|fork|block|accounts|program\.address|calls\.\d+\.(gas|to|caller|origin))/;
 
 export function Understood() {
+  const { understanding, language, selectedCall, problems, warnings } = useWorkspace();
   const { description, notes = [], contracts = [] } = understanding.value ?? {};
   const bytecode = language.value === "evm";
   const inInput = new RegExp(`^calls\\.${selectedCall.value}\\.(data|value|form)`);
@@ -51,7 +41,6 @@ export function Understood() {
       {bytecode && unreadable && <AsSolidity />}
       {bytecode && contracts.length > 1 && <ContractChoice contracts={contracts} />}
       {bytecode && <Libraries />}
-      {bytecode && !unreadable && <Deployment />}
     </div>
   );
 }
@@ -62,6 +51,7 @@ function placed({ message, line, column }: Problem): string {
 }
 
 function Mistake({ problem }: { problem: Problem }) {
+  const { selectedCall, openDialog } = useWorkspace();
   const call = problem.path.match(/^calls\.(\d+)/)?.[1];
   const elsewhere = call !== undefined && Number(call) !== selectedCall.value;
   return (
@@ -78,13 +68,19 @@ function Mistake({ problem }: { problem: Problem }) {
 }
 
 function AsSolidity() {
-  if (languageOf(draft.value.program?.source ?? "") !== "solidity") return null;
+  const { draft, history, dispatch } = useWorkspace();
+  if (guessLanguage(draft.value.program?.source ?? "") !== "solidity") return null;
   return (
-    <Button label="Compile as Solidity" class="small" onClick={() => chooseLanguage("solidity")} />
+    <Button
+      label="Compile as Solidity"
+      class="small"
+      onClick={() => dispatch(chooseLanguage(history.peek(), "solidity"))}
+    />
   );
 }
 
 function ContractChoice({ contracts }: { contracts: string[] }) {
+  const { draft, problems, run, dispatch } = useWorkspace();
   const taken = problems.value.length === 0 ? run.scenario.value?.program.contract : undefined;
   const chosen = contracts.find((name) => name === (draft.value.program?.contract ?? taken));
   return (
@@ -92,10 +88,7 @@ function ContractChoice({ contracts }: { contracts: string[] }) {
       class="input"
       aria-label="Contract"
       value={chosen ?? ""}
-      onChange={(event) => {
-        editProgram({ contract: event.currentTarget.value });
-        flush();
-      }}
+      onChange={(event) => dispatch(editProgram({ contract: event.currentTarget.value }))}
     >
       {!chosen && <option value="">Choose a contract</option>}
       {contracts.map((name) => (
@@ -106,10 +99,12 @@ function ContractChoice({ contracts }: { contracts: string[] }) {
 }
 
 function Libraries() {
+  const { draft, understanding, dispatch } = useWorkspace();
   const given = draft.value.program?.libraries ?? {};
   function link(name: string, address: string) {
     const entries = Object.entries({ ...given, [name]: address });
-    editProgram({ libraries: Object.fromEntries(entries.filter(([, text]) => text)) });
+    const libraries = Object.fromEntries(entries.filter(([, text]) => text));
+    dispatch(typedIn(`library ${name}`, editProgram({ libraries })));
   }
   return (
     <>

@@ -11,15 +11,14 @@ import { syntaxTree } from "@codemirror/language";
 import { type EditorState, Prec } from "@codemirror/state";
 import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { ReferenceEntry } from "../../engine/protocol";
-import { fork, reference } from "../../workspace/queries";
-import { language } from "../../workspace/store";
-import { numberOf, signatureOf } from "../learn/entries";
+import { numberOf, signatureOf } from "../../workspace/entries";
+import type { Workspace } from "../../workspace/workspace";
 
 const HEX = /^[\da-f]+$/i;
 
-async function opcodes(): Promise<ReferenceEntry[]> {
+async function opcodes({ language, fork, queries }: Workspace): Promise<ReferenceEntry[]> {
   if (language.peek() !== "evm") return [];
-  const entries = await reference(fork.peek()).catch(() => []);
+  const entries = await queries.reference(fork.peek()).catch(() => []);
   return entries.filter((entry) => entry.kind === "opcode");
 }
 
@@ -38,23 +37,23 @@ function card(entry: ReferenceEntry): HTMLElement {
   return dom;
 }
 
-async function complete(context: CompletionContext) {
+async function complete(workspace: Workspace, context: CompletionContext) {
   const word = context.matchBefore(/\w+/);
   if (inComment(context.state, context.pos)) return null;
   // Letters that could be hex digits are left alone unless completion was asked for.
   if (!context.explicit && (!word || /^\d/.test(word.text) || HEX.test(word.text))) return null;
-  const options = (await opcodes()).map((entry) => ({
+  const options = (await opcodes(workspace)).map((entry) => ({
     label: entry.name,
     info: () => card(entry),
   }));
   return { from: word?.from ?? context.pos, options, validFor: /^\w*$/ };
 }
 
-async function help({ state }: EditorView, position: number) {
+async function help(workspace: Workspace, { state }: EditorView, position: number) {
   const word = state.wordAt(position);
   if (!word || inComment(state, word.to)) return null;
   const name = state.sliceDoc(word.from, word.to).toUpperCase();
-  const entry = (await opcodes()).find((one) => one.name === name);
+  const entry = (await opcodes(workspace)).find((one) => one.name === name);
   return entry ? { pos: word.from, end: word.to, create: () => ({ dom: card(entry) }) } : null;
 }
 
@@ -68,8 +67,12 @@ const keys = completionKeymap.map((binding) => {
   return binding.key === "Enter" ? { ...binding, key: "Tab" } : binding;
 });
 
-export const assist = [
-  autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
+export const assist = (workspace: Workspace) => [
+  autocompletion({
+    override: [(context) => complete(workspace, context)],
+    icons: false,
+    defaultKeymap: false,
+  }),
   Prec.highest(keymap.of(keys)),
-  hoverTooltip(help),
+  hoverTooltip((view, position) => help(workspace, view, position)),
 ];

@@ -1,15 +1,15 @@
-import type { DialogProps } from "../../app/dialogs";
 import type { Example } from "../../engine/protocol";
-import { Dialog } from "../../ui/Dialog";
-import { openExample } from "../../workspace/edits";
-import { examples, useAnswer } from "../../workspace/queries";
+import { Dialog, type DialogProps } from "../../ui/Dialog";
+import { useWorkspace } from "../../workspace/context";
+import { useAnswer } from "../../workspace/queries";
 import "./learn.css";
 
 export function Gallery({ onClose }: DialogProps) {
-  const [all, waiting] = useAnswer(examples, null);
+  const { queries, dispatch } = useWorkspace();
+  const [all, waiting] = useAnswer(queries.examples, null);
   function choose({ title, draft }: Example) {
     onClose();
-    openExample({ title, ...draft });
+    dispatch({ type: "open", draft: { title, ...draft }, isExample: true });
   }
   return (
     <Dialog title="Examples" size="large" onClose={onClose}>

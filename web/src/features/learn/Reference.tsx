@@ -1,13 +1,12 @@
 import { useState } from "preact/hooks";
-import type { DialogProps } from "../../app/dialogs";
 import type { ReferenceEntry } from "../../engine/protocol";
 import { classes } from "../../panels/format";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { fork, reference, useAnswer } from "../../workspace/queries";
-import { open, run } from "../../workspace/store";
-import { ForkChoice } from "../setup/ForkChoice";
-import { numberOf, signatureOf } from "./entries";
+import { Dialog, type DialogProps } from "../../ui/Dialog";
+import { useWorkspace } from "../../workspace/context";
+import { numberOf, signatureOf } from "../../workspace/entries";
+import { ForkChoice } from "../../workspace/ForkChoice";
+import { useAnswer } from "../../workspace/queries";
 import "./learn.css";
 
 /** Lower is better; null is no match. */
@@ -25,7 +24,8 @@ function search(entries: ReferenceEntry[], query: string): ReferenceEntry[] {
 }
 
 export function Reference({ onClose }: DialogProps) {
-  const [entries, waiting] = useAnswer(reference, fork.value);
+  const { run, fork, queries, dispatch } = useWorkspace();
+  const [entries, waiting] = useAnswer(queries.reference, fork.value);
   const [query, setQuery] = useState("");
   const [picked, pick] = useState<string | null>(null);
   const found = search(entries ?? [], query);
@@ -43,7 +43,8 @@ export function Reference({ onClose }: DialogProps) {
 
   function tryExample({ name, example }: ReferenceEntry) {
     onClose();
-    open({ title: name, fork: fork.peek(), program: { source: example } });
+    const draft = { title: name, fork: fork.peek(), program: { source: example } };
+    dispatch({ type: "open", draft });
   }
 
   return (

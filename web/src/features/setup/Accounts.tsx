@@ -1,8 +1,8 @@
 import type { Account } from "../../engine/scenario";
 import { Button } from "../../ui/Button";
-import { DraftField } from "../../ui/Field";
-import { problemAt, setField } from "../../workspace/edits";
-import { draft, run } from "../../workspace/store";
+import { useWorkspace } from "../../workspace/context";
+import { DraftField } from "../../workspace/DraftField";
+import { setField } from "../../workspace/edits";
 
 /** More slots than this are kept, but would make the form slow. */
 const MOST_SLOTS = 200;
@@ -10,9 +10,10 @@ const MOST_SLOTS = 200;
 const without = <Item,>(items: Item[], index: number) => items.filter((_, at) => at !== index);
 
 export function Accounts() {
+  const { draft, run, dispatch } = useWorkspace();
   const accounts = draft.value.accounts ?? [];
   const program = run.scenario.value?.program.address;
-  const add = (account: Partial<Account>) => setField("accounts", [...accounts, account]);
+  const add = (account: Partial<Account>) => dispatch(setField("accounts", [...accounts, account]));
   return (
     <>
       {accounts.map((account, index) => (
@@ -20,7 +21,7 @@ export function Accounts() {
           key={index}
           index={index}
           account={account}
-          onRemove={() => setField("accounts", without(accounts, index))}
+          onRemove={() => dispatch(setField("accounts", without(accounts, index)))}
         />
       ))}
       <div class="actions">
@@ -44,10 +45,11 @@ interface Props {
 }
 
 function AccountFields({ index, account, onRemove }: Props) {
+  const workspace = useWorkspace();
   const path = `accounts.${index}`;
   const slots = account.storage ?? [];
-  const setSlots = (storage: object[]) => setField(`${path}.storage`, storage);
-  const problem = problemAt(path) ?? problemAt(`${path}.storage`);
+  const setSlots = (storage: object[]) => workspace.dispatch(setField(`${path}.storage`, storage));
+  const problem = workspace.problemAt(path) ?? workspace.problemAt(`${path}.storage`);
   return (
     <fieldset>
       <legend>Account {index + 1}</legend>

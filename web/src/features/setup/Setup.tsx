@@ -1,10 +1,9 @@
-import type { DialogProps } from "../../app/dialogs";
-import { Dialog } from "../../ui/Dialog";
-import { DraftField } from "../../ui/Field";
-import { draft, selectedCall } from "../../workspace/store";
-import { setRecipient } from "../calls/list";
+import { Dialog, type DialogProps } from "../../ui/Dialog";
+import { useWorkspace } from "../../workspace/context";
+import { DraftField } from "../../workspace/DraftField";
+import { setRecipient } from "../../workspace/edits";
+import { ForkChoice } from "../../workspace/ForkChoice";
 import { Accounts } from "./Accounts";
-import { ForkChoice } from "./ForkChoice";
 import "./setup.css";
 
 const BLOCK = {
@@ -17,12 +16,13 @@ const BLOCK = {
 };
 
 export function Setup({ onClose }: DialogProps) {
+  const { draft, selectedCall } = useWorkspace();
   const index = selectedCall.value;
   const call = `calls.${index}`;
   const calls = draft.value.calls ?? [];
   return (
     <Dialog title="Set-up" onClose={onClose}>
-      <div class="setup">
+      <div class="setup" data-document>
         <p class="faint">
           Changes apply at once. An empty field keeps its default. Write numbers as{" "}
           <code>1_000</code>, <code>0x3e8</code> or <code>1.5 ether</code>.
@@ -41,7 +41,7 @@ export function Setup({ onClose }: DialogProps) {
           <DraftField path={`${call}.gas`} label="Gas" />
           <DraftField path={`${call}.gasPrice`} label="Gas price" />
           {calls[index]?.kind !== "deploy" && (
-            <DraftField path={`${call}.to`} label="To" wide onInput={setRecipient} />
+            <DraftField path={`${call}.to`} label="To" wide edit={setRecipient} />
           )}
           <DraftField path={`${call}.caller`} label="Caller" wide />
           <DraftField path={`${call}.origin`} label="Origin" wide />

@@ -1,12 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { DEFAULT_PANELS, PANELS, type PanelName } from "../../embed/options";
 import { readRecording } from "../../embed/recording";
+import type { Engine } from "../../engine/client";
 import { counted } from "../../panels/format";
-import { engine, problemOf } from "../../workspace/store";
+import { useWorkspace } from "../../workspace/context";
+import { problemOf } from "../../workspace/preparing";
 import { Copy } from "./Copy";
 import { atStep } from "./fragment";
+import type { Shared } from "./permalink";
 import { SITE } from "./permalink";
-import type { Shared } from "./ShareDialog";
 import {
   type EmbedChoices,
   elementSnippet,
@@ -28,7 +30,11 @@ interface Recorded {
   panels: PanelName[];
 }
 
-async function record({ scenario, fragment }: Shared, step: number): Promise<Recorded> {
+async function record(
+  engine: Engine,
+  { scenario, fragment }: Shared,
+  step: number,
+): Promise<Recorded> {
   try {
     const moment = { ...scenario.moment, step };
     const { recording, steps } = await engine.request("record", {
@@ -45,6 +51,7 @@ async function record({ scenario, fragment }: Shared, step: number): Promise<Rec
 }
 
 export function EmbedTab({ shared }: { shared: Shared }) {
+  const { engine } = useWorkspace();
   const [step, setStep] = useState(shared.view.position);
   const [form, setForm] = useState<keyof typeof FORMS>("iframe");
   const [recorded, setRecorded] = useState<Recorded | null>(null);
@@ -60,7 +67,7 @@ export function EmbedTab({ shared }: { shared: Shared }) {
   const change = (some: Partial<EmbedChoices>) => setChosen({ ...chosen, ...some });
   useEffect(() => {
     let wanted = true;
-    record(shared, step).then((result) => wanted && setRecorded(result));
+    record(engine, shared, step).then((result) => wanted && setRecorded(result));
     return () => {
       wanted = false;
     };

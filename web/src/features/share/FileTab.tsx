@@ -2,9 +2,9 @@ import { useRef, useState } from "preact/hooks";
 import type { Scenario } from "../../engine/scenario";
 import { Button } from "../../ui/Button";
 import { download, readFile } from "../../ui/files";
-import { engine, open, problemOf } from "../../workspace/store";
-import { openSaved } from "./address";
-import { forgetDraft, type SavedDraft, savedDrafts } from "./drafts";
+import { useWorkspace } from "../../workspace/context";
+import { problemOf } from "../../workspace/preparing";
+import { forgetDraft, openSaved, type SavedDraft, savedDrafts } from "./drafts";
 
 interface Props {
   scenario: Scenario | undefined;
@@ -23,6 +23,7 @@ function nameOf({ draft }: SavedDraft): string {
 }
 
 export function FileTab({ scenario, onOpened }: Props) {
+  const { engine, dispatch } = useWorkspace();
   const picker = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState("");
   const [drafts, setDrafts] = useState(savedDrafts);
@@ -31,7 +32,8 @@ export function FileTab({ scenario, onOpened }: Props) {
     const file = input.files?.[0];
     if (!file) return;
     try {
-      open((await engine.request("open", { text: await readFile(file) })).draft);
+      const { draft } = await engine.request("open", { text: await readFile(file) });
+      dispatch({ type: "open", draft });
       onOpened();
     } catch (error) {
       setProblem(`${file.name}: ${problemOf(error).message}`);
@@ -67,7 +69,7 @@ export function FileTab({ scenario, onOpened }: Props) {
               type="button"
               class="link mono cut"
               onClick={() => {
-                openSaved(saved);
+                dispatch(openSaved(saved));
                 onOpened();
               }}
             >

@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { Copy } from "./Copy";
+import type { Shared } from "./permalink";
 import { SITE } from "./permalink";
 import { drawStep, sentenceOf } from "./picture";
-import type { Shared } from "./ShareDialog";
 import { pictureMarkdown } from "./snippet";
 
 export function PictureTab({ shared: { view, title }, url }: { shared: Shared; url: string }) {

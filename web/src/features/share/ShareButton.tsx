@@ -1,21 +1,21 @@
 import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
-import { draft, problemOf, run } from "../../workspace/store";
-import { displaced, openSaved } from "./address";
+import { useWorkspace } from "../../workspace/context";
+import { displaced } from "./address";
+import { openSaved } from "./drafts";
 import "./share-button.css";
 
 type DialogModule = typeof import("./ShareDialog");
 
 export function ShareButton() {
+  const { draft, run, dispatch, showError } = useWorkspace();
   const [dialog, setDialog] = useState<DialogModule | null>(null);
   const own = displaced.value;
 
   function share() {
     if (run.running.peek()) run.pause();
-    import("./ShareDialog").then(setDialog, (error) => {
-      run.notice.value = problemOf(error).message;
-    });
+    import("./ShareDialog").then(setDialog, showError);
   }
 
   return (
@@ -26,7 +26,7 @@ export function ShareButton() {
           icon="origin"
           hint="Return to what you were working on. It is still saved."
           class="quiet own-draft"
-          onClick={() => openSaved(own)}
+          onClick={() => dispatch(openSaved(own))}
         />
       )}
       <Button label="Share" icon="link" onClick={share} />

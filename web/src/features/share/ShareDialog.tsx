@@ -1,39 +1,34 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Scenario } from "../../engine/scenario";
-import type { View } from "../../engine/view";
 import { grouped } from "../../panels/format";
 import { Dialog } from "../../ui/Dialog";
-import { flush, problemOf, problems, run } from "../../workspace/store";
+import { useWorkspace } from "../../workspace/context";
+import { problemOf } from "../../workspace/preparing";
+import type { Workspace } from "../../workspace/workspace";
 import { Copy } from "./Copy";
 import { EmbedTab } from "./EmbedTab";
 import { FileTab } from "./FileTab";
 import { atStep } from "./fragment";
 import { PictureTab } from "./PictureTab";
-import { runFragment, SITE } from "./permalink";
+import { runFragment, type Shared, SITE } from "./permalink";
 import "./share.css";
 
 /** Discord's limit on a message, which is the tightest in common use. */
 const CHAT_CHARACTERS = 2000;
 const TABS = ["Embed", "Picture", "File"] as const;
 
-/** What was on show when Share was pressed. */
-export interface Shared {
-  scenario: Scenario;
-  view: View;
-  title: string;
-  /** Empty if the scenario is too large for a link. */
-  fragment: string;
-}
-
-async function capture(onProblem: (message: string) => void): Promise<Shared | null> {
-  await flush();
+async function capture(
+  workspace: Workspace,
+  onProblem: (message: string) => void,
+): Promise<Shared | null> {
+  const { run, problems } = workspace;
+  await workspace.read();
   await run.settled();
   const [scenario, view, [problem]] = [run.snapshot(), run.view.peek(), problems.peek()];
   if (problem || !scenario || !view) {
     onProblem(`Only what runs can be shared. ${problem?.message ?? ""}`);
     return null;
   }
-  const fragment = await runFragment(run.scenario.peek() ?? scenario).then(
+  const fragment = await runFragment(workspace, run.scenario.peek() ?? scenario).then(
     (packed) => atStep(packed, view.position),
     (error) => {
       onProblem(problemOf(error).message);
@@ -44,11 +39,12 @@ async function capture(onProblem: (message: string) => void): Promise<Shared | n
 }
 
 export function ShareDialog({ onClose }: { onClose: () => void }) {
+  const workspace = useWorkspace();
   const [shared, setShared] = useState<Shared | null | undefined>(undefined);
   const [problem, setProblem] = useState("");
   const [chosen, choose] = useState<(typeof TABS)[number]>("Embed");
   useEffect(() => {
-    capture(setProblem).then(setShared);
+    capture(workspace, setProblem).then(setShared);
   }, []);
 
   const url = shared?.fragment && `${SITE}#${shared.fragment}`;

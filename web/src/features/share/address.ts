@@ -1,5 +1,5 @@
 /**
- * Keeps the address, the history and the saved draft in step with the work.
+ * Keeps the address, the browser's history and the saved draft in step with the document.
  *
  * Each thing that is opened gets one history entry, which edits and steps then rewrite. The entry
  * holds the draft as it was typed, so Back and reload bring back even text that does not run.
@@ -7,24 +7,17 @@
 
 import { effect, signal } from "@preact/signals";
 import type { Draft } from "../../engine/scenario";
-import {
-  draft,
-  engine,
-  holdMoves,
-  onOpen,
-  open,
-  problemOf,
-  problems,
-  run,
-  unread,
-} from "../../workspace/store";
+import { isSameWork, withMoment } from "../../workspace/document";
+import type { Version } from "../../workspace/history";
+import { problemOf } from "../../workspace/preparing";
 import { WELCOME } from "../../workspace/welcome";
+import type { Workspace } from "../../workspace/workspace";
 import {
   keepForReload,
   type SavedDraft,
-  type Stamp,
   saveDraft,
   savedDrafts,
+  stamps,
   takeAfterReload,
   type Work,
 } from "./drafts";
@@ -45,176 +38,182 @@ interface Entry extends Work {
 /** The user's own draft, while something else has taken its place. */
 export const displaced = signal<SavedDraft | undefined>(undefined);
 
-let stamp: Stamp | undefined;
-/** The draft that was last opened or saved: any other is the user's edit. */
-let settled: Draft | undefined;
-/** The work as it was before a link or a scenario file was pasted over it. */
-let beforePaste: Draft | undefined;
-/** The fragment for step 0 of the run on show. Null leaves the address as it is. */
-let fragment: string | null = null;
-/** Counts what has been opened, so that a slow link cannot overtake a later one. */
-let visit = 0;
-let resolving = false;
-let openingOurselves = false;
-let timer: ReturnType<typeof setTimeout> | undefined;
-
-export function startAddress(): void {
-  onOpen(() => openingOurselves || leaveEntry());
-  addEventListener("popstate", () => {
-    save(draft.peek());
-    arrive(false);
-  });
-  addEventListener("pagehide", () => {
-    save(draft.peek());
-    if (!resolving) keepForReload({ draft: atMoment(draft.peek()), stamp });
-  });
-  const reloaded = takeAfterReload();
-  if (reloaded) show(reloaded.draft, reloaded.stamp);
-  else arrive(true);
-  effect(follow);
-  keepForOffline();
+export function startAddress(workspace: Workspace): void {
+  new Address(workspace).start();
+  keepForOffline(workspace);
 }
 
-export function openSaved(saved: SavedDraft): void {
-  leaveEntry();
-  show(saved.draft, saved);
-}
+class Address {
+  /** The document as it was last opened or saved: any other is the user's edit. */
+  private saved: Draft = WELCOME;
+  /** The fragment for step 0 of the run on show. Null leaves the address as it is. */
+  private fragment: string | null = null;
+  /** A link is being read, and the editor holds no more than a preview of it. */
+  private isResolving = false;
+  /** The browser has moved to another entry by itself. */
+  private isArriving = false;
+  private timer: ReturnType<typeof setTimeout> | undefined;
 
-function arrive(first: boolean): void {
-  const entry: Entry | null = history.state;
-  if (entry?.pyvm === 1 && entry.hash === location.hash) {
-    show(entry.draft, entry.stamp);
-  } else if (isLink(location.hash)) {
-    holdMoves(openLink());
-  } else if (first) {
-    const [saved] = savedDrafts();
-    show(saved?.draft ?? WELCOME, saved);
+  constructor(private readonly workspace: Workspace) {}
+
+  private get present(): Version {
+    return this.workspace.history.peek().present;
   }
-}
 
-function beginVisit(own: Stamp | undefined): void {
-  visit++;
-  resolving = false;
-  fragment = null;
-  settled = beforePaste = undefined;
-  const left = stamp ?? displaced.peek();
-  const drafts = own ? [] : savedDrafts();
-  displaced.value = drafts.find(({ id }) => id === left?.id) ?? drafts[0];
-  stamp = own && { id: own.id, saved: own.saved };
-}
-
-function show(next: Draft, own?: Stamp): Promise<void> {
-  beginVisit(own);
-  settled = next;
-  openingOurselves = true;
-  const opened = open(next);
-  openingOurselves = false;
-  return opened;
-}
-
-async function openLink(): Promise<void> {
-  const { hash, href } = location;
-  beginVisit(undefined);
-  const mine = visit;
-  resolving = true;
-  const reply = engine.request("open", { text: hash }).catch(problemOf);
-  unread.value = true;
-  draft.value = { program: { source: "" } };
-  const { source, language } = await glimpse(hash);
-  if (mine !== visit) return;
-  const preview = { program: { source, language } };
-  draft.value = preview;
-  const opened = await reply;
-  if (mine !== visit) return;
-  const typed = draft.peek().program?.source ?? "";
-  if (typed !== source) {
-    show(withSource("draft" in opened ? opened.draft : {}, typed));
-    settled = preview;
-  } else if ("draft" in opened) {
-    show(opened.draft);
-  } else {
-    // With the link itself in the editor, it can be mended, and nothing runs in its place.
-    await show({ program: { source: href } });
-    if (visit === mine + 1) problems.value = [opened];
+  start(): void {
+    this.workspace.leaveListeners.push((left, next) => this.leave(left, next));
+    addEventListener("popstate", () => {
+      this.save(this.present);
+      this.arrive(false);
+    });
+    addEventListener("pagehide", () => {
+      this.save(this.present);
+      if (!this.isResolving) keepForReload(this.workOf(this.atStepOnShow()));
+    });
+    const reloaded = takeAfterReload();
+    if (reloaded) this.show(reloaded, true);
+    else this.arrive(true);
+    effect(() => this.follow());
   }
-}
 
-/** An example, a file or a pasted link is about to be opened: Back will return to this. */
-function leaveEntry(): void {
-  write(beforePaste ?? draft.peek());
-  history.pushState(null, "");
-  beginVisit(undefined);
-}
-
-function follow(): void {
-  const typed = draft.value;
-  const scenario = run.scenario.value;
-  const breakpoints = run.breakpoints.value;
-  const position = run.view.value?.position;
-  const isRead = !unread.value;
-  const isRunnable = problems.value.length === 0;
-  const isSeeking = run.running.value && !run.playing.value;
-  if (resolving) return;
-  settled ??= typed;
-  if (isRead || !beforePaste || !mayOpenSomething(typed)) beforePaste = atMoment(typed);
-  // A link keeps its step for as long as it takes to get there.
-  if (isRead && isSeeking) {
-    save(typed);
-    clearTimeout(timer);
-    return;
+  private arrive(isFirst: boolean): void {
+    const entry: Entry | null = history.state;
+    if (entry?.pyvm === 1 && entry.hash === location.hash) {
+      this.show(entry, isFirst);
+    } else if (isLink(location.hash)) {
+      this.openLink(isFirst);
+    } else if (isFirst) {
+      const [own] = savedDrafts();
+      const stamp = own && { id: own.id, saved: own.saved };
+      this.show({ draft: own?.draft ?? WELCOME, stamp }, true);
+    }
   }
-  const isWelcome =
-    typed === settled && !stamp && typed.program?.source === WELCOME.program?.source;
-  const untouched = isWelcome && !position && !breakpoints.length && !location.hash;
-  if (isRead && isRunnable && scenario && !untouched) {
-    const mine = visit;
-    runFragment(scenario)
+
+  private show({ draft, stamp }: Work, replace: boolean): void {
+    const opened = { ...draft };
+    if (stamp) stamps.set(opened, stamp);
+    this.isArriving = true;
+    this.workspace.dispatch({ type: "open", draft: opened, replace });
+    this.isArriving = false;
+  }
+
+  /** An example, a file or a pasted link is about to be opened: Back will return to what is left. */
+  private leave(left: Version, next: Version): void {
+    if (!this.isArriving) {
+      this.write(left);
+      history.pushState(null, "");
+    }
+    const leftId = (stamps.get(left.opened.draft) ?? displaced.peek())?.id;
+    const drafts = stamps.has(next.opened.draft) ? [] : savedDrafts();
+    displaced.value = drafts.find(({ id }) => id === leftId) ?? drafts[0];
+    this.saved = next.draft;
+    this.fragment = null;
+    this.isResolving = false;
+  }
+
+  private async openLink(isFirst: boolean): Promise<void> {
+    const { workspace } = this;
+    const { hash, href } = location;
+    const reply = workspace.engine.request("open", { text: hash }).catch(problemOf);
+    let release = () => {};
+    workspace.hold(new Promise<void>((resolve) => (release = resolve)));
+    this.show({ draft: { program: { source: "" } } }, isFirst);
+    this.isResolving = true;
+    let mine = this.present.opened;
+    const isWanted = () => this.present.opened === mine;
+
+    const { source, language } = await glimpse(hash);
+    const preview = { program: { source, language } };
+    if (isWanted()) workspace.dispatch({ type: "amend", draft: preview });
+    const opened = await reply;
+    release();
+    if (!isWanted()) return;
+    const typed = this.present.draft.program?.source ?? "";
+    if (typed !== source) {
+      this.show({ draft: withSource("draft" in opened ? opened.draft : {}, typed) }, true);
+      this.saved = preview;
+    } else if ("draft" in opened) {
+      this.show(opened, true);
+    } else {
+      // With the link itself in the editor, it can be mended, and nothing runs in its place.
+      this.show({ draft: { program: { source: href } } }, true);
+      mine = this.present.opened;
+      await workspace.read();
+      if (isWanted()) workspace.problems.value = [opened];
+    }
+  }
+
+  private follow(): void {
+    const { workspace } = this;
+    const { run } = workspace;
+    const { past, present } = workspace.history.value;
+    const scenario = run.scenario.value;
+    const hasMoved = !!run.view.value?.position || run.breakpoints.value.length > 0;
+    const isRead = !workspace.unread.value;
+    const isRunnable = workspace.problems.value.length === 0;
+    const isSeeking = run.running.value && !run.playing.value;
+    if (this.isResolving) return;
+    // A link keeps its step for as long as it takes to get there.
+    if (isRead && isSeeking) {
+      this.save(present);
+      clearTimeout(this.timer);
+      return;
+    }
+    const isWelcome = past.length === 0 && isSameWork(present.draft, WELCOME);
+    const isUntouched = isWelcome && !hasMoved && !location.hash;
+    if (!isRead || !isRunnable || !scenario || isUntouched) {
+this.writeAtRest();
+return;
+}
+    runFragment(workspace, scenario)
       .catch(() => "")
       .then((packed) => {
-        if (mine === visit) fragment = packed.length > LONGEST_FRAGMENT ? "" : packed;
-        writeAtRest();
+        const fitting = packed.length > LONGEST_FRAGMENT ? "" : packed;
+        if (this.present.opened === present.opened) this.fragment = fitting;
+        this.writeAtRest();
       });
-  } else writeAtRest();
-}
+  }
 
-/** Only Python can say for sure, and it may not have loaded yet. */
-function mayOpenSomething({ program }: Draft): boolean {
-  const start = program?.source?.slice(0, 2000) ?? "";
-  return isLink(start) || start.trimStart().startsWith("{");
-}
+  private writeAtRest(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.write(this.atStepOnShow()), REST_MS);
+  }
 
-function writeAtRest(): void {
-  clearTimeout(timer);
-  timer = setTimeout(() => write(draft.peek()), REST_MS);
-}
+  private atStepOnShow(): Version {
+    const step = this.workspace.stepOnShow();
+    const { draft, opened } = this.present;
+    return { opened, draft: step === undefined ? draft : withMoment(draft, { step }) };
+  }
 
-/** The draft at the step on show. */
-function atMoment(typed: Draft): Draft {
-  if (unread.peek()) return typed;
-  const step = problems.peek().length > 0 ? 0 : (run.view.peek()?.position ?? 0);
-  return { ...typed, moment: { ...typed.moment, step, breakpoints: run.breakpoints.peek() } };
-}
+  private workOf({ draft, opened }: Version): Work {
+    return { draft, stamp: stamps.get(opened.draft) };
+  }
 
-function save(typed: Draft): void {
-  if (resolving || !settled) return;
-  const parts = Object.keys({ ...typed, ...settled }) as (keyof Draft)[];
-  if (parts.every((part) => part === "moment" || typed[part] === settled?.[part])) return;
-  settled = typed;
-  stamp = saveDraft(typed, stamp) ?? stamp;
-}
+  /** What was only opened, and perhaps compiled, is not yet the user's own work. */
+  private save({ draft, opened }: Version): void {
+    if (this.isResolving || isSameWork(draft, this.saved)) return;
+    const { past } = this.workspace.history.peek();
+    const seen = stamps.get(opened.draft);
+    const isEdited = past.some((one) => one.opened === opened);
+    if (!seen && !isEdited && this.saved === opened.draft) return;
+    this.saved = draft;
+    const stamp = saveDraft(withMoment(draft, { step: 0 }), seen);
+    if (stamp) stamps.set(opened.draft, stamp);
+  }
 
-function write(typed: Draft): void {
-  clearTimeout(timer);
-  if (resolving) return;
-  save(typed);
-  const now = atMoment(typed);
-  const url = new URL(location.href);
-  if (fragment !== null) url.hash = fragment && atStep(fragment, now.moment?.step ?? 0);
-  const entry: Entry = { pyvm: 1, hash: url.hash, draft: now, stamp };
-  try {
-    history.replaceState(entry, "", url);
-  } catch {
-    // Browsers limit an entry's size. The address alone then has to do.
-    history.replaceState(null, "", url);
+  private write(version: Version): void {
+    clearTimeout(this.timer);
+    if (this.isResolving) return;
+    this.save(version);
+    const { fragment } = this;
+    const url = new URL(location.href);
+    if (fragment !== null) url.hash = fragment && atStep(fragment, version.draft.moment?.step ?? 0);
+    const entry: Entry = { pyvm: 1, hash: url.hash, ...this.workOf(version) };
+    try {
+      history.replaceState(entry, "", url);
+    } catch {
+      // Browsers limit an entry's size. The address alone then has to do.
+      history.replaceState(null, "", url);
+    }
   }
 }

@@ -1,6 +1,7 @@
 /** The user's own work, kept in the browser. Opening a link or an example never writes here. */
 
 import type { Draft } from "../../engine/scenario";
+import type { Action } from "../../workspace/history";
 
 const PREFIX = "pyvm.draft.";
 const PARTING = "pyvm.parting.1";
@@ -61,6 +62,14 @@ export function saveDraft(draft: Draft, seen: Stamp | undefined): Stamp | undefi
     if (!isLatest) for (const old of savedDrafts().slice(KEPT)) forgetDraft(old.id);
     return stamp;
   });
+}
+
+/** By the document as it was opened: the saved draft that edits to it are saved over. */
+export const stamps = new WeakMap<Draft, Stamp>();
+
+export function openSaved({ draft, id, saved }: SavedDraft): Action {
+  stamps.set(draft, { id, saved });
+  return { type: "open", draft };
 }
 
 export function forgetDraft(id: string): void {

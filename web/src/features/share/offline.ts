@@ -1,8 +1,8 @@
 import { effect } from "@preact/signals";
-import { run } from "../../workspace/store";
+import type { Workspace } from "../../workspace/workspace";
 
 /** Once the first run is on show, so that the service worker finds Python in the HTTP cache. */
-export function keepForOffline(): void {
+export function keepForOffline({ run }: Workspace): void {
   let registered = false;
   effect(() => {
     if (registered || !run.view.value) return;

@@ -1,25 +1,35 @@
 /** The link to what is on show. */
 
-import { WorkerReplaced } from "../../engine/client";
+import { type Engine, WorkerReplaced } from "../../engine/client";
 import type { Breakpoint, Scenario } from "../../engine/scenario";
-import { engine, run } from "../../workspace/store";
+import type { View } from "../../engine/view";
+import type { Workspace } from "../../workspace/workspace";
 
 /** Where the playground is, without a query or a fragment. */
 export const SITE = new URL(".", location.href).href;
 
+/** What was on show when Share was pressed. */
+export interface Shared {
+  scenario: Scenario;
+  view: View;
+  title: string;
+  /** Empty if the scenario is too large for a link. */
+  fragment: string;
+}
+
 let packed: { scenario: Scenario; breakpoints: Breakpoint[]; fragment: Promise<string> };
 
 /** The fragment for step 0 of the loaded run. Python packs it once, however far the user steps. */
-export function runFragment(scenario: Scenario): Promise<string> {
+export function runFragment({ engine, run }: Workspace, scenario: Scenario): Promise<string> {
   const breakpoints = run.breakpoints.peek();
   if (packed?.scenario !== scenario || packed.breakpoints !== breakpoints) {
     const moment = { call: scenario.moment.call, step: 0, breakpoints };
-    packed = { scenario, breakpoints, fragment: pack({ ...scenario, moment }) };
+    packed = { scenario, breakpoints, fragment: pack(engine, { ...scenario, moment }) };
   }
   return packed.fragment;
 }
 
-async function pack(scenario: Scenario): Promise<string> {
+async function pack(engine: Engine, scenario: Scenario): Promise<string> {
   const ask = () => engine.request("link", { scenario });
   const retry = (error: unknown) =>
     error instanceof WorkerReplaced ? ask() : Promise.reject(error);

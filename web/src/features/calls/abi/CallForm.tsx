@@ -3,10 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import { Field } from "../../../ui/Field";
-import { editCall, problemAt } from "../../../workspace/edits";
-import { flush, selectedCall } from "../../../workspace/store";
-import { replaceSelected, selected, setData, setRecipient } from "../list";
-import { artifacts, canDeploy, type DraftCall, isDeployment } from "../state";
+import { editCall, setRecipient, typedIn } from "../../../workspace/edits";
+import type { Edit } from "../../../workspace/history";
+import { replaceSelected, selected, setData } from "../list";
+import { artifacts, canDeploy, type DraftCall, isDeployment, workspace } from "../state";
 import { blank } from "./decoding";
 import { type Form, firstCall, formOf, inputsOf } from "./forms";
 import { functionsOf, typeOf } from "./items";
@@ -15,8 +15,11 @@ import { type Party, parties, recipientOf } from "./parties";
 /** The value of the last choice of a list. No name has a space in it. */
 const OTHER = "some other";
 
-const problem = (field: string) => problemAt(`calls.${selectedCall.value}.${field}`)?.message;
+const problem = (field: string) =>
+  workspace.problemAt(`calls.${workspace.selectedCall.value}.${field}`)?.message;
 const setForm = (form: Form) => editCall({ data: undefined, form });
+const pick = (action: Edit) => workspace.dispatch(action);
+const typeIn = (field: string, action: Edit) => workspace.dispatch(typedIn(field, action));
 
 /** It is mounted anew for each call, so that its own choices do not pass to the next. */
 export function CallForm() {
@@ -68,9 +71,8 @@ function Recipient({ call, form }: Props) {
   function choose(chosen: string) {
     const party = parties.value.find((one) => one.name === chosen);
     setTyping(!party);
-    if (party) editCall(aimedAt(party, call, form));
-    else setRecipient(call.to ?? "");
-    flush();
+    if (party) pick(editCall(aimedAt(party, call, form)));
+    else pick(setRecipient(call.to ?? ""));
   }
   return (
     <>
@@ -91,7 +93,7 @@ function Recipient({ call, form }: Props) {
           problem={problem("to")}
           onInput={(to) => {
             setTyping(true);
-            setRecipient(to);
+            typeIn("to", setRecipient(to));
           }}
         />
       )}
@@ -117,14 +119,12 @@ function FunctionChoice({ call, form }: Props) {
   const isForeign = signature !== "" && !offered.includes(signature);
   function type(text: string) {
     setTyping(true);
-    if (text) setForm({ args: [], ...form, signature: text });
-    else setData("");
+    typeIn("signature", text ? setForm({ args: [], ...form, signature: text }) : setData(""));
   }
   function choose(chosen: string) {
     setTyping(chosen === OTHER);
-    if (chosen === "") setData("");
-    else if (chosen !== OTHER) setForm({ ...form, signature: chosen, args: [] });
-    flush();
+    if (chosen === "") pick(setData(""));
+    else if (chosen !== OTHER) pick(setForm({ ...form, signature: chosen, args: [] }));
   }
   const hint = isForeign && offered.length > 0 ? "The ABI has no such function." : undefined;
   return (
@@ -159,7 +159,7 @@ function Arguments({ call, form }: { call: DraftCall; form: Form }) {
   const inputs = inputsOf({ ...call, form }, artifacts.value, recipientOf(call)?.artifact);
   function setArgument(index: number, text: string) {
     const args = inputs.map((_, at) => (at === index ? text : (form.args[at] ?? "")));
-    setForm({ ...form, args });
+    typeIn(`argument ${index}`, setForm({ ...form, args }));
   }
   return (
     <>

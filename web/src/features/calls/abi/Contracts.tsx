@@ -6,7 +6,7 @@ import { Button } from "../../../ui/Button";
 import { Dialog } from "../../../ui/Dialog";
 import { Field } from "../../../ui/Field";
 import { readFile } from "../../../ui/files";
-import { problemOf } from "../../../workspace/store";
+import { problemOf } from "../../../workspace/preparing";
 import { deploy } from "../list";
 import { artifacts, canDeploy } from "../state";
 import { addContracts, removeContract } from "./adding";

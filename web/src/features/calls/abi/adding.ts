@@ -1,15 +1,16 @@
 /** Takes compiled contracts from a file or a paste, to deploy beside those of the editor. */
 
 import type { Artifact, Draft, SourceFile } from "../../../engine/scenario";
-import { fork } from "../../../workspace/queries";
-import { draft, edit, engine, flush } from "../../../workspace/store";
-import { artifacts, FIRST_ADDED_FILE } from "../state";
+import { FIRST_ADDED_FILE } from "../../../workspace/document";
+import { edit } from "../../../workspace/edits";
+import { artifacts, workspace } from "../state";
 
 /** `fallback` names a contract whose output does not. Rejects with a message for the user. */
 export async function addContracts(text: string, fallback: string): Promise<void> {
   const read = await readContracts(text);
   const firstFile =
-    Math.max(FIRST_ADDED_FILE - 1, ...(draft.peek().sources ?? []).map((one) => one.id)) + 1;
+    Math.max(FIRST_ADDED_FILE - 1, ...(workspace.draft.peek().sources ?? []).map((one) => one.id)) +
+    1;
   const numbers = new Map(read.sources.map(({ id }, index) => [id, firstFile + index]));
   const sources = read.sources.map((file, index) => ({ ...file, id: firstFile + index }));
   const taken = new Set(artifacts.peek().flatMap((one) => (one.added ? [] : one.name)));
@@ -36,21 +37,24 @@ export function removeContract(name: string): void {
 
 /** Also drops the added files that no source map points into any more. */
 function change(parts: (old: Draft) => Draft): void {
-  edit((old) => {
-    const next = { ...old, ...parts(old) };
-    const maps = (next.artifacts ?? []).flatMap((one) => [one.creationMap, one.runtimeMap]);
-    const used = new Set(maps.flatMap((map) => map?.split(";").map((one) => one.split(":")[2])));
-    const sources = next.sources?.filter(({ id }) => id < FIRST_ADDED_FILE || used.has(`${id}`));
-    return { ...next, sources };
-  });
-  flush();
+  workspace.dispatch(
+    edit((old) => {
+      const next = { ...old, ...parts(old) };
+      const maps = (next.artifacts ?? []).flatMap((one) => [one.creationMap, one.runtimeMap]);
+      const used = new Set(maps.flatMap((map) => map?.split(";").map((one) => one.split(":")[2])));
+      const sources = next.sources?.filter(({ id }) => id < FIRST_ADDED_FILE || used.has(`${id}`));
+      return { ...next, sources };
+    }),
+  );
 }
 
 async function readContracts(
   source: string,
 ): Promise<{ artifacts: Artifact[]; sources: SourceFile[] }> {
   const check = (contract?: string) =>
-    engine.request("check", { draft: { fork: fork.peek(), program: { source, contract } } });
+    workspace.engine.request("check", {
+      draft: { fork: workspace.fork.peek(), program: { source, contract } },
+    });
   let loaded = await check();
   const [first] = loaded.understanding?.contracts ?? [];
   if (!loaded.scenario && first) loaded = await check(first);

@@ -5,8 +5,7 @@ import type { Artifact, Hex, Scenario } from "../../../engine/scenario";
 import type { Bytes, CallRow, LogRow, RunResult } from "../../../engine/view";
 import { shortened } from "../../../panels/format";
 import type { Decoders } from "../../../panels/props";
-import { run } from "../../../workspace/store";
-import { artifacts, type DraftCall, isDeployment } from "../state";
+import { artifacts, type DraftCall, isDeployment, workspace } from "../state";
 import { decode, listed, type Style, written } from "./codec";
 import { formOf, inputsOf } from "./forms";
 import { attempt, type Item, itemsOf, type Parameter, parseSignature } from "./items";
@@ -15,7 +14,7 @@ import { partyAt, recipientOf } from "./parties";
 const STYLE: Style = { pretty: true, address: (at) => partyAt(at)?.name ?? shortened(at) };
 
 const everyItem = computed(() => {
-  const { artifacts = [], calls = [] } = run.scenario.value ?? {};
+  const { artifacts = [], calls = [] } = workspace.run.scenario.value ?? {};
   const signatures = new Set(calls.flatMap(({ form }) => form?.signature ?? []));
   const typed = [...signatures].flatMap((text) => attempt(() => parseSignature(text)) ?? []);
   return [...artifacts.flatMap(itemsOf), ...typed];
@@ -79,7 +78,7 @@ function asTopic(parameter: Parameter): Parameter {
 }
 
 export function resultOf(index: number, result: RunResult): string | null {
-  const made = run.scenario.value?.calls[index];
+  const made = workspace.run.scenario.value?.calls[index];
   const success = result.outcome === "success";
   if (!made || (success && isDeployment(made))) return null;
   return answer(made.data, result.output, success, partyAt(made.to)?.artifact);

@@ -2,8 +2,8 @@
 
 import type { Problem } from "../../../engine/protocol";
 import type { Artifact, Call, Draft, Hex } from "../../../engine/scenario";
-import { engine, problemOf } from "../../../workspace/store";
-import { artifactOf, artifacts, type DraftCall, isDeployment, senderOf } from "../state";
+import { problemOf } from "../../../workspace/preparing";
+import { artifactOf, artifacts, type DraftCall, isDeployment, senderOf, workspace } from "../state";
 import { type Book, readArgument } from "./arguments";
 import { decode, encode, written } from "./codec";
 import {
@@ -61,7 +61,9 @@ export function inputsOf(call: DraftCall, all: Artifact[], recipient?: Artifact)
 export async function encoded(draft: Draft): Promise<{ draft: Draft; problems: Problem[] }> {
   // Python reads the callers' addresses, and any artifact that is in the editor.
   const outline = draft.calls?.map((call) => (call.form ? { ...call, data: undefined } : call));
-  const { scenario } = await engine.request("check", { draft: { ...draft, calls: outline } });
+  const { scenario } = await workspace.engine.request("check", {
+    draft: { ...draft, calls: outline },
+  });
   if (!scenario) return { draft, problems: [] };
   const addresses = addressesOf(scenario);
   const link = linker(draft, addresses);

@@ -5,7 +5,6 @@ import * as ContractAddress from "ox/ContractAddress";
 import type { Artifact, Hex, Scenario } from "../../../engine/scenario";
 import type { Survey } from "../../../engine/view";
 import { shortened } from "../../../panels/format";
-import { run } from "../../../workspace/store";
 import {
   artifactOf,
   artifacts,
@@ -14,6 +13,7 @@ import {
   deploymentNames,
   isDeployment,
   names,
+  workspace,
 } from "../state";
 
 export interface Party {
@@ -41,13 +41,13 @@ export function addressesOf({ calls, accounts, artifacts }: Scenario): Map<strin
 }
 
 const addresses = computed(() =>
-  run.scenario.value ? addressesOf(run.scenario.value) : new Map<string, Hex>(),
+  workspace.run.scenario.value ? addressesOf(workspace.run.scenario.value) : new Map<string, Hex>(),
 );
 
 /** As of the last time that all calls had run, so that it does not flicker with each edit. */
 const surveyed = signal<Survey["contracts"]>([]);
 effect(() => {
-  const survey = run.survey.value;
+  const survey = workspace.run.survey.value;
   if (!survey?.results.every(Boolean)) return;
   const isSame = JSON.stringify(survey.contracts) === JSON.stringify(surveyed.peek());
   if (!isSame) surveyed.value = survey.contracts;
@@ -61,7 +61,7 @@ export const parties = computed<Party[]>(() => {
     const artifact = artifactOf(call, all);
     return { name, address: addresses.value.get(name), artifact, deployed: true };
   });
-  const program = run.scenario.value?.program;
+  const program = workspace.run.scenario.value?.program;
   if (program && program.code !== "0x") {
     const artifact = all.find((one) => one.runtime === program.code);
     list.push({ name: "program", address: program.address, artifact, deployed: false });
@@ -83,5 +83,5 @@ export function recipientOf(call: DraftCall): Party | undefined {
   if (isDeployment(call)) return undefined;
   const name = call.form?.contract;
   if (name) return parties.value.find((one) => one.deployed && one.name === name);
-  return partyAt(call.to ?? run.scenario.value?.program.address);
+  return partyAt(call.to ?? workspace.run.scenario.value?.program.address);
 }

@@ -1,8 +1,6 @@
 /** Fits the list of calls to newly compiled contracts, keeping all of it that still has a meaning. */
 
 import type { Draft } from "../../../engine/scenario";
-import { banner } from "../../../workspace/banner";
-import { onOpen } from "../../../workspace/store";
 import { firstCall, inputsOf } from "../abi/forms";
 import { functionsOf, type Item } from "../abi/items";
 import { followNames } from "../abi/renaming";
@@ -19,25 +17,16 @@ import {
 import { argumentsFor } from "./parameters";
 import type { Build } from "./standard-json";
 
-/** By contract: the deployments and calls that went with it, for when it comes back. */
-const putBy = new Map<string, DraftCall[]>();
-onOpen(() => putBy.clear());
-
 const deployment = (contract: string, neighbour?: DraftCall): DraftCall => ({
   ...senderOf(neighbour),
   kind: "deploy",
   form: { contract, args: [] },
 });
 
-export function callsFor(draft: Draft, build: Build): { calls: DraftCall[]; selected: number } {
+export function callsFor(draft: Draft, build: Build) {
   const old = draft.calls ?? [];
   let entries = followFunctions(followContracts(draft, build), draft, build);
   entries = followParameters(entries, draft, build);
-  for (const artifact of build.artifacts) {
-    const isBack = !draft.artifacts?.some(({ name }) => name === artifact.name);
-    if (!isBack || entries.some(([call]) => isDeployedBy(call)(artifact))) continue;
-    entries.push(...(putBy.get(artifact.name) ?? []).map((call): Entry => [call]));
-  }
   // A list that deploys nothing is the user's choice only once the same contract was on offer.
   const isNew = !draft.artifacts?.some((one) => one.name === build.main.name);
   const deployed = entries.some(([call]) => build.artifacts.some(isDeployedBy(call)));
@@ -47,7 +36,10 @@ export function callsFor(draft: Draft, build: Build): { calls: DraftCall[]; sele
   );
   entries = [...missing.map((name): Entry => [deployment(name, old[0])]), ...entries];
   const selected = entries.findIndex(([, was]) => was === (draft.moment?.call ?? 0));
+  const removed = old.length - entries.filter(([, was]) => was !== undefined).length;
   return {
+    announce:
+      removed > 0 ? `The new code has no place for ${removed} of the list's entries.` : undefined,
     calls: followNames(entries, old, [...build.artifacts, ...(draft.artifacts ?? [])]),
     selected: selected < 0 ? Math.max(entries.length - 1, 0) : selected,
   };
@@ -65,28 +57,22 @@ function followContracts(draft: Draft, build: Build): Entry[] {
     (one) => canDeploy(one) && !before.some(({ name }) => name === one.name),
   );
   const names = deploymentNames(old, before);
-  const dropped = new Map<DraftCall, string>();
+  const dropped = new Set<DraftCall>();
   const entries = old.map((call, index): Entry => {
     const { form } = call;
     if (!isDeployment(call) || !form || all.some(isDeployedBy(call))) return [call, index];
     const own = old.filter((one) => !isDeployment(one) && one.form?.contract === names[index]);
     const wanted = own.flatMap((one) => one.form?.signature ?? []);
-    const heir = newcomers.findLast((one) =>
-      wanted.length
-        ? functionsOf(one).some((item) => wanted.includes(item.signature))
-        : !putBy.has(one.name),
+    const successor = newcomers.findLast(
+      (one) =>
+        wanted.length === 0 || functionsOf(one).some((item) => wanted.includes(item.signature)),
     );
-    if (heir) return [{ ...call, form: { ...form, contract: heir.name } }, index];
+    if (successor) return [{ ...call, form: { ...form, contract: successor.name } }, index];
     // With no new contract, the source is being rewritten: the list flags what is missing.
     if (newcomers.length === 0 && canDeploy(build.main)) return [call, index];
-    for (const one of [call, ...own]) dropped.set(one, form.contract ?? "");
+    for (const one of [call, ...own]) dropped.add(one);
     return [call, index];
   });
-  for (const name of new Set(dropped.values())) {
-    const own = old.filter((call) => dropped.get(call) === name);
-    putBy.set(name, own);
-    if (own.length > 2) banner.value = { message: `The calls to ${name} will come back with it.` };
-  }
   return entries.filter(([call]) => !dropped.has(call));
 }
 
@@ -105,10 +91,13 @@ function followFunctions(entries: Entry[], draft: Draft, build: Build): Entry[] 
     const [gone] = lacking(had, has).filter((item) => item.signature === form.signature);
     // A contract that is being written from scratch gets its first function.
     const isWaiting = had.length === 0 && !form.signature && (call.data || "0x") === "0x";
-    const [heir, rival] = lacking(has, had).filter(
+    const [successor, rival] = lacking(has, had).filter(
       (item) => isWaiting || (gone && (item.name === gone.name || typesOf(item) === typesOf(gone))),
     );
-    return [heir && !rival ? { ...call, form: { ...form, signature: heir.signature } } : call, was];
+    return [
+      successor && !rival ? { ...call, form: { ...form, signature: successor.signature } } : call,
+      was,
+    ];
   });
 }
 
@@ -124,8 +113,7 @@ function followParameters(entries: Entry[], draft: Draft, build: Build): Entry[]
     if (!earlier || !call.form || !artifact || !oldArtifact?.abi) return [call, was];
     const had = inputsOf(earlier, before, oldArtifact);
     const has = inputsOf(call, build.artifacts, artifact);
-    const key = `${was} ${call.form.signature?.split("(")[0]}`;
-    const args = argumentsFor(has, had, call.form.args, key);
+    const args = argumentsFor(has, had, call.form.args);
     return [{ ...call, form: { ...call.form, args } }, was];
   });
 }

@@ -1,8 +1,9 @@
 /** Compiles a draft's Solidity or Yul, and gives the draft its new bytes. */
 
 import type { Draft } from "../../../engine/scenario";
-import { type Compiled, draft as latest, problemOf } from "../../../workspace/store";
-import { canDeploy, FIRST_ADDED_FILE } from "../state";
+import { FIRST_ADDED_FILE, withoutStaleBytes } from "../../../workspace/document";
+import { type Prepared, problemOf } from "../../../workspace/preparing";
+import { canDeploy } from "../state";
 import { callsFor } from "./adoption";
 import { solc } from "./client";
 import { buildOf, fileName, inputFor, isYul, type Output, remarksOf } from "./standard-json";
@@ -13,11 +14,11 @@ const NO_CODE =
 const NOT_UTF8 = "\ufffd stands for a character that could not be read. Save the file as UTF-8.";
 const NO_FRONTIER = "solc cannot compile for Frontier, so this is compiled for Homestead.";
 
-export async function rebuilt(draft: Draft): Promise<Compiled> {
+export async function rebuilt(draft: Draft, isOvertaken: () => boolean): Promise<Prepared> {
   const { source = "", compiler } = draft.program ?? {};
   function compile(text: string) {
     // It would take the place of the compilation that the newer draft is waiting for.
-    if (latest.peek() !== draft) throw new Error("The draft has changed since.");
+    if (isOvertaken()) throw new Error("The draft has changed since.");
     return solc(inputFor(draft, text));
   }
   const reply = await compile(source);
@@ -29,15 +30,15 @@ export async function rebuilt(draft: Draft): Promise<Compiled> {
   if (unreadable >= 0) {
     warnings.push({ ...problemOf(NOT_UTF8), path: "program.source", line: unreadable + 1 });
   }
-  if (problems.length > 0) return { draft: null, problems, warnings };
+  if (problems.length > 0) return { draft, problems, warnings };
   // Remarks come from the text as it is, and Yul's source maps from an annotated copy.
   const mapped = isYul(draft) && (await compile(withLocations(source, fileName(draft))));
   const build = buildOf(mapped ? JSON.parse(mapped.output) : output, draft);
-  if (!build) return { draft: null, problems: [problemOf(NO_CODE)], warnings };
+  if (!build) return { draft, problems: [problemOf(NO_CODE)], warnings };
 
   const added = draft.artifacts?.filter((one) => one.added) ?? [];
   const addedFiles = draft.sources?.filter((one) => one.id >= FIRST_ADDED_FILE) ?? [];
-  const { calls, selected } = callsFor(draft, build);
+  const { calls, selected, announce } = callsFor(draft, build);
   const next: Draft = {
     ...draft,
     program: {
@@ -51,5 +52,5 @@ export async function rebuilt(draft: Draft): Promise<Compiled> {
     calls,
     moment: { ...draft.moment, call: selected },
   };
-  return { draft: next, problems, warnings };
+  return { draft: withoutStaleBytes(draft, next), warnings, announce };
 }

@@ -1,5 +1,5 @@
-import type { ReferenceEntry } from "../../engine/protocol";
-import { offset } from "../../panels/format";
+import type { ReferenceEntry } from "../engine/protocol";
+import { offset } from "../panels/format";
 
 export const numberOf = (entry: ReferenceEntry) => `0x${offset(entry.number, 2)}`;
 

@@ -1,20 +1,20 @@
 import { useState } from "preact/hooks";
 import { classes, ether } from "../../panels/format";
 import { Panel } from "../../panels/Panel";
-import { DraftField } from "../../ui/Field";
-import { run, selectedCall } from "../../workspace/store";
-import { CallList } from "../calls/CallList";
-import { ListChanges, ListTools } from "../calls/ListTools";
-import { selected, setData, setSender } from "../calls/list";
-import { abi, artifacts, isDeployment } from "../calls/state";
+import { DraftField } from "../../workspace/DraftField";
+import { abi } from "./state";
+import { CallList } from "./CallList";
+import { ListChanges, ListTools } from "./ListTools";
+import { selected, setData, setSender } from "./list";
 import { Selectors } from "./Selectors";
+import { artifacts, isDeployment, workspace } from "./state";
 
 /** The list of calls, and what is sent with the selected one. */
 export function CallInput() {
   const [wantsForm, setWantsForm] = useState(false);
-  const index = selectedCall.value;
+  const index = workspace.selectedCall.value;
   const typed = selected();
-  const call = run.scenario.value?.calls[index];
+  const call = workspace.run.scenario.value?.calls[index];
   const deploying = isDeployment(typed);
   const amount = call && call.value !== "0" && ether(call.value);
   const hasForm = artifacts.value.length > 0 || typed.form || (wantsForm && !deploying);
@@ -35,12 +35,10 @@ export function CallInput() {
               label={deploying ? "Creation bytes, then arguments" : "Calldata"}
               placeholder="0x"
               lines={1}
-              onInput={setData}
+              edit={setData}
             />
           )}
-          {CallForm && (
-            <DraftField path={`calls.${index}.caller`} label="From" onInput={setSender} />
-          )}
+          {CallForm && <DraftField path={`calls.${index}.caller`} label="From" edit={setSender} />}
           <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 wei" />
         </div>
         {!deploying && !hasAbi && <Selectors calldata={call?.data ?? ""} />}

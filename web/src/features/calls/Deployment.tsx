@@ -1,21 +1,25 @@
 /** Offers to deploy creation code, and then to step through its constructor or what that leaves. */
 
 import { Button } from "../../ui/Button";
-import { deploy, isDeployed } from "../../workspace/deploying";
-import { withoutCalls } from "../../workspace/edits";
-import { draft, edit, selectedCall, understanding } from "../../workspace/store";
+import { withoutCalls } from "../../workspace/document";
+import { edit } from "../../workspace/edits";
+import { deploy, isDeployed } from "./deploying";
+import { workspace } from "./state";
 
 export function Deployment() {
-  const creation = understanding.value?.creation;
-  const calls = draft.value.calls ?? [];
-  if (!creation) return null;
+  const creation = workspace.understanding.value?.creation;
+  const calls = workspace.draft.value.calls ?? [];
+  const isUnreadable = workspace.problems.value.some(
+    ({ path }) => !path || path.startsWith("program"),
+  );
+  if (!creation || isUnreadable || workspace.language.value !== "evm") return null;
   const deployed = isDeployed(creation);
   if (!deployed && calls.length > 1) return null;
   const choice = (label: string, call: number) => (
     <button
       type="button"
       class="button small"
-      aria-pressed={deployed && selectedCall.value === call}
+      aria-pressed={deployed && workspace.selectedCall.value === call}
       onClick={() => deploy(creation, call)}
     >
       {label}
@@ -32,7 +36,7 @@ export function Deployment() {
           icon="close"
           iconOnly
           class="quiet small"
-          onClick={() => edit(withoutCalls)}
+          onClick={() => workspace.dispatch(edit(withoutCalls))}
         />
       )}
     </div>

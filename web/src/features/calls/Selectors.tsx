@@ -1,23 +1,22 @@
 import type { Hex } from "../../engine/scenario";
-import { deploy } from "../../workspace/deploying";
 import { editCall } from "../../workspace/edits";
-import { draft, flush, run, selectedCall, understanding } from "../../workspace/store";
+import { deploy } from "./deploying";
+import { workspace } from "./state";
 
 async function call(selector: Hex): Promise<void> {
-  const creation = understanding.peek()?.creation;
-  const alone = (draft.peek().calls?.length ?? 1) === 1;
+  const creation = workspace.understanding.peek()?.creation;
+  const alone = (workspace.draft.peek().calls?.length ?? 1) === 1;
   // Creation code has no functions until it has been deployed.
-  if (alone && creation && creation === run.scenario.peek()?.program.code) {
+  if (alone && creation && creation === workspace.run.scenario.peek()?.program.code) {
     await deploy(creation, 1);
-    if (selectedCall.peek() !== 1) return;
+    if (workspace.selectedCall.peek() !== 1) return;
   }
-  editCall({ data: selector });
-  flush();
+  workspace.dispatch(editCall({ data: selector }));
 }
 
 /** The functions that the code's dispatcher knows, each a click from a call. */
 export function Selectors({ calldata }: { calldata: string }) {
-  const selectors = understanding.value?.selectors ?? [];
+  const selectors = workspace.understanding.value?.selectors ?? [];
   if (selectors.length === 0) return null;
   return (
     <fieldset class="selectors">

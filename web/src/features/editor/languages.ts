@@ -1,9 +1,9 @@
 /** What the editor holds after another language is chosen. */
 
 import type { Draft, Language } from "../../engine/scenario";
-import { draft, open } from "../../workspace/store";
+import { FIRST_ADDED_FILE, languageOf } from "../../workspace/document";
+import type { Action, History } from "../../workspace/history";
 import { WELCOME } from "../../workspace/welcome";
-import { FIRST_ADDED_FILE } from "./state";
 
 const SOLIDITY = `// Edit freely: it is compiled and deployed as you type.
 pragma solidity ^0.8.0;
@@ -51,10 +51,13 @@ const STARTERS: Record<Language, Draft> = {
   yul: { program: { language: "yul", source: YUL } },
 };
 
-/** The work that was left in each language. */
-const left: Partial<Record<Language, Draft>> = {};
+export const LANGUAGES: Record<Language, string> = {
+  evm: "Bytecode",
+  solidity: "Solidity",
+  yul: "Yul",
+};
 
-export function languageOf(source: string): Language {
+export function guessLanguage(source: string): Language {
   const bare = source.slice(0, 100_000).replace(/\/\/.*|\/\*[^*]*(?:\*(?!\/)[^*]*)*/g, "");
   if (/^\s*[{[]\s*"/.test(bare)) return "evm";
   if (/\bpragma\s+solidity|\b(?:contract|library|interface)\s+\w+\s*(?:\{|is\b)/.test(bare)) {
@@ -63,43 +66,37 @@ export function languageOf(source: string): Language {
   return /^[\s/]*(?:object\s*"|\{)/.test(bare) ? "yul" : "evm";
 }
 
-/**
- * Hex, JSON or a link that is pasted over source code is opened as what it is. Text that was left
- * in another language, which Undo brings back, comes with its language and its calls.
- */
-export function opensInOtherLanguage(pasted: string): boolean {
-  if (!pasted) return false;
-  const old = draft.peek();
-  const language = old.program?.language ?? "evm";
-  const returning = Object.entries(left).find(
-    ([name, work]) => name !== language && work.program?.source?.replace(/\r\n?/g, "\n") === pasted,
-  )?.[1];
+/** Hex, JSON or a link that is pasted over source code is opened as what it is. */
+export function openAsBytecode(old: Draft, pasted: string): Action | undefined {
   const isBytecode = /^\s*(?:(?:0x)?[\da-f]{8,}\s*$|https?:\/\/|\{\s*")/i.test(
     pasted.slice(0, 200),
   );
-  if (!returning && (language === "evm" || !isBytecode)) return false;
-  left[language] = old;
-  open(returning ?? { fork: old.fork, program: { source: pasted } });
-  return true;
+  if (languageOf(old) === "evm" || !isBytecode) return undefined;
+  const announce = `That is not ${LANGUAGES[languageOf(old)]}, so it was opened by itself.`;
+  return { type: "open", draft: { fork: old.fork, program: { source: pasted } }, announce };
 }
 
-/** Text that is in the chosen language stays. Any other is put by, to come back with its own. */
-export function chooseLanguage(language: Language): void {
-  const old = draft.peek();
-  const { source = "", language: before = "evm" } = old.program ?? {};
-  const found = languageOf(source);
-  if (found === language && source.trim()) {
-    open({
+/** Text that is in the chosen language stays. Otherwise the last work in that language returns. */
+export function chooseLanguage({ past, present }: History, language: Language): Action {
+  const old = present.draft;
+  const { source = "", address } = old.program ?? {};
+  if (source.trim() && guessLanguage(source) === language) {
+    const draft = {
       ...old,
-      program: { language, source, address: old.program?.address },
+      program: { language, source, address },
       artifacts: old.artifacts?.filter((one) => one.added),
       sources: old.sources?.filter((one) => one.id >= FIRST_ADDED_FILE),
       calls: undefined,
       moment: undefined,
-    });
-    return;
+    };
+    const announce = old.calls?.length
+      ? "The calls that went with the old code were removed."
+      : undefined;
+    return { type: "open", draft, announce };
   }
-  left[before] = old;
-  const starter = STARTERS[language];
-  open(left[language] ?? (old.fork ? { ...starter, fork: old.fork } : starter));
+  const earlier = past.findLast(({ draft }) => languageOf(draft) === language)?.draft;
+  return {
+    type: "open",
+    draft: earlier ?? { ...STARTERS[language], ...(old.fork && { fork: old.fork }) },
+  };
 }

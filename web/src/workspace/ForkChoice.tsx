@@ -1,10 +1,11 @@
-import { setField } from "../../workspace/edits";
-import { fork, forks, useAnswer } from "../../workspace/queries";
-import { draft, flush } from "../../workspace/store";
+import { useWorkspace } from "./context";
+import { setField } from "./edits";
+import { useAnswer } from "./queries";
 
 export function ForkChoice(props: { class: string }) {
+  const { draft, fork, queries, dispatch } = useWorkspace();
   const name = fork.value;
-  const [known] = useAnswer(forks, null);
+  const [known] = useAnswer(queries.forks, null);
   const all = known ?? [{ name, title: name.replace(/^./, (first) => first.toUpperCase()) }];
   const typed = all.find((one) => one.name === draft.value.fork);
   return (
@@ -13,10 +14,7 @@ export function ForkChoice(props: { class: string }) {
       aria-label="Fork"
       title="The fork whose rules apply"
       value={typed?.name ?? name}
-      onChange={(event) => {
-        setField("fork", event.currentTarget.value);
-        flush();
-      }}
+      onChange={(event) => dispatch(setField("fork", event.currentTarget.value))}
     >
       {all.map(({ name, title }) => (
         <option key={name} value={name}>

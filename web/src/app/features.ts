@@ -1,0 +1,53 @@
+/** Where features plug into the page. Each takes one line here, and talks only to the workspace. */
+
+import type { ComponentType } from "preact";
+import { CallInput } from "../features/calls/CallInput";
+import { Deployment } from "../features/calls/Deployment";
+import { startCalls } from "../features/calls/start";
+import { startAddress } from "../features/share/address";
+import type { DialogProps } from "../ui/Dialog";
+import { lazy } from "../ui/lazy";
+import type { Workspace } from "../workspace/workspace";
+
+export type PlaceName =
+  /** Across the page, above the rest: what the whole run is about. */
+  | "top"
+  /** Small buttons in the editor's heading. */
+  | "editorTools"
+  /** Bars and offers under the editor's text. */
+  | "underCode"
+  /** Panels under the editor. */
+  | "input"
+  /** Panels about the code, beside the listing. */
+  | "code"
+  /** Panels about this step, beside the stack. */
+  | "state";
+
+interface Part {
+  place: PlaceName;
+  /** It is drawn, and a lazy one downloaded, once this holds. Signals read here are followed. */
+  when?: (workspace: Workspace) => unknown;
+  Component: ComponentType;
+}
+
+export const PARTS: Part[] = [
+  {
+    place: "underCode",
+    when: ({ language }) => language.value !== "evm",
+    Component: lazy(async () => (await import("../features/calls/CompilerBar")).CompilerBar),
+  },
+  { place: "underCode", Component: Deployment },
+  { place: "input", Component: CallInput },
+];
+
+/** Each is downloaded when it is first opened. */
+export const DIALOGS = {
+  examples: async () => (await import("../features/learn/Gallery")).Gallery,
+  reference: async () => (await import("../features/learn/Reference")).Reference,
+  setup: async () => (await import("../features/setup/Setup")).Setup,
+  goTo: async () => (await import("./GoTo")).GoTo,
+  help: async () => (await import("./Help")).Help,
+} satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
+
+/** Called in order, before the page is drawn. The address goes last, since it opens the document. */
+export const STARTERS: ((workspace: Workspace) => void)[] = [startCalls, startAddress];

@@ -1,0 +1,71 @@
+/** The document is a `Draft`: plain data, never changed in place. These are its rules. */
+
+import type { Call, Draft, Language } from "../engine/scenario";
+
+export type DraftCall = Partial<Call>;
+
+/** Added files are numbered from here, clear of those that the editor's text brings. */
+export const FIRST_ADDED_FILE = 1000;
+
+export const languageOf = (draft: Draft): Language => draft.program?.language ?? "evm";
+
+export const selectedCallOf = (draft: Draft): number => draft.moment?.call ?? 0;
+
+export const withMoment = (draft: Draft, moment: Draft["moment"]): Draft => ({
+  ...draft,
+  moment: { ...draft.moment, ...moment },
+});
+
+export const withoutCalls = (draft: Draft): Draft =>
+  withMoment({ ...draft, calls: undefined }, { call: 0 });
+
+type Tree = Record<string, unknown>;
+
+/** Fields are named by path, as problems are: "calls.0.value". */
+export function valueAt(root: unknown, path: string): unknown {
+  return path.split(".").reduce((node, key) => (node as Tree | undefined)?.[key], root);
+}
+
+export function withValue(draft: Draft, path: string, value: unknown): Draft {
+  function copied(node: unknown, [key, ...rest]: string[]): unknown {
+    if (key === undefined) return value;
+    const isList = Array.isArray(node) || /^\d+$/.test(key);
+    const copy = Object.assign(isList ? [] : {}, node) as Tree;
+    copy[key] = copied(copy[key], rest);
+    return copy;
+  }
+  return copied(draft, path.split(".")) as Draft;
+}
+
+/** Whether two documents differ at most in where they are paused. */
+export function isSameWork(one: Draft, other: Draft): boolean {
+  const parts = Object.keys({ ...one, ...other }) as (keyof Draft)[];
+  return parts.every((part) => part === "moment" || isEqual(one[part], other[part]));
+}
+
+/** Quick on documents, since they share whatever has not changed. */
+function isEqual(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (!one || !other || typeof one !== "object" || typeof other !== "object") return false;
+  const keys = Object.keys({ ...one, ...other });
+  return keys.every((key) => isEqual((one as Tree)[key], (other as Tree)[key]));
+}
+
+/**
+ * Stored bytes decide what runs, so that a link means the same for ever. An edit therefore has to
+ * drop the bytes that were made from what it changed, and they are then made again.
+ */
+export function withoutStaleBytes(before: Draft, after: Draft): Draft {
+  const mustCompile = languageOf(after) !== "evm" && after.fork !== before.fork;
+  const next = mustCompile ? withValue(after, "program.code", undefined) : after;
+  const encodedFrom = ["program", "artifacts", "accounts", "calls"] as const;
+  if (!next.calls || encodedFrom.every((part) => isEqual(before[part], next[part]))) return next;
+  return { ...next, calls: next.calls.map(withoutEncoding) };
+}
+
+function withoutEncoding(call: DraftCall): DraftCall {
+  const { contract, signature } = call.form ?? {};
+  if (call.kind === "deploy") return contract ? { ...call, data: undefined } : call;
+  if (!contract && !signature) return call;
+  return { ...call, data: signature ? undefined : call.data, to: contract ? undefined : call.to };
+}

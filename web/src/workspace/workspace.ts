@@ -1,0 +1,210 @@
+/**
+ * What every feature talks to: the document, and the run that Python made of it.
+ * Event → `dispatch` → document → worker → view → panels.
+ */
+
+import { batch, computed, signal } from "@preact/signals";
+import type { Engine } from "../engine/client";
+import type { Move, Problem, Understanding } from "../engine/protocol";
+import type { Breakpoint, Draft } from "../engine/scenario";
+import type { Decoders } from "../panels/props";
+import { languageOf, selectedCallOf } from "./document";
+import { type Action, type History, reduce, startHistory, type Version } from "./history";
+import { type Prepare, prepared, problemOf } from "./preparing";
+import { Queries } from "./queries";
+import { Run } from "./run";
+
+const TYPING_MS = 200;
+
+/** A message that floats over the page. Without an error or an action, it leaves by itself. */
+export interface Banner {
+  message: string;
+  /** An error stays until it is dismissed, and is announced as an alert. */
+  error?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+export class Workspace {
+  readonly run;
+  readonly queries;
+
+  private readonly versions;
+  readonly history = computed(() => this.versions.value);
+  readonly draft = computed(() => this.versions.value.present.draft);
+  readonly language = computed(() => languageOf(this.draft.value));
+  readonly selectedCall = computed(() => selectedCallOf(this.draft.value));
+
+  /** The document has changed, and Python has not read it yet. */
+  readonly unread = signal(true);
+  readonly understanding = signal<Understanding | null>(null);
+  readonly problems = signal<Problem[]>([]);
+  /** A compiler's remarks that do not stop the run. */
+  readonly warnings = signal<Problem[]>([]);
+  /** The fork of the last good run. */
+  readonly fork = computed(() => this.run.scenario.value?.fork ?? "osaka");
+  /** Set by whoever knows the ABI; Calls, Logs and Result then show its text. */
+  readonly decoders = signal<Decoders>({});
+  readonly banner = signal<Banner | null>(null);
+  /** The name of the open dialog, among those that the entry point knows. */
+  readonly dialog = signal<string | null>(null);
+
+  /** The document goes through each of these on its way to Python. */
+  readonly preparers: Prepare[] = [];
+  /** Told of the version that is left, just before another piece of work takes its place. */
+  readonly leaveListeners: ((left: Version, next: Version) => void)[] = [];
+
+  readonly state = computed(() => {
+    const { engine, run } = this;
+    const engineState = engine.status.value.state;
+    if (engineState === "failed") return "error";
+    if (engineState === "loading" || this.unread.value || run.arriving.value) return "loading";
+    if (run.running.value) return "running";
+    if (this.problems.value.length > 0 || run.view.value?.limit) return "error";
+    if (!run.view.value) return "loading";
+    return run.view.value.done ? "done" : "paused";
+  });
+
+  private typingTimer: ReturnType<typeof setTimeout> | undefined;
+  private reading: Promise<void> | null = null;
+  /** Counts the changes that Python has to read. */
+  private revision = 0;
+  private held: Promise<unknown> | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    draft: Draft,
+  ) {
+    this.run = new Run(engine);
+    this.queries = new Queries(engine);
+    this.versions = signal(startHistory(draft));
+  }
+
+  /** The only way to change the document. Python reads it at once, or when typing rests. */
+  readonly dispatch = (action: Action): void => {
+    const before = this.versions.peek();
+    const after = reduce(before, action, { time: performance.now(), step: this.stepOnShow() });
+    if (after === before) return;
+    if (after.present.opened !== before.present.opened) {
+      const left = action.type === "undo" ? after.future[0] : after.past.at(-1);
+      for (const listener of this.leaveListeners) listener(left ?? before.present, after.present);
+    }
+    batch(() => {
+      this.versions.value = after;
+      this.announce(action, before, after);
+      if (action.type === "breakpoints") this.run.setBreakpoints(action.breakpoints);
+      else if (action.type !== "amend") this.readAgain(action.type === "edit" && !!action.typing);
+    });
+  };
+
+  /** Resolves once Python has read the document as it is now. */
+  read(): Promise<void> {
+    clearTimeout(this.typingTimer);
+    this.reading ??= this.load(this.revision);
+    return this.reading;
+  }
+
+  /** Makes reading and moves wait, as they must while a link is being opened. */
+  hold(until: Promise<unknown>): void {
+    this.held = until;
+  }
+
+  readonly move = (where: Move) => this.whenRead(() => this.run.move(where));
+  readonly play = () => this.whenRead(() => this.run.play());
+
+  readonly pause = (): void => {
+    this.run.pause();
+    // A Run that was pressed while the document was being read has not begun yet.
+    if (this.unread.peek()) this.read().then(() => this.run.pause());
+  };
+
+  readonly toggleBreakpoint = (point: Breakpoint): void => {
+    const key = (one: Breakpoint) => JSON.stringify(Object.entries(one).sort());
+    const all = this.run.breakpoints.peek();
+    const others = all.filter((one) => key(one) !== key(point));
+    const breakpoints = others.length < all.length ? others : [...all, point];
+    this.dispatch({ type: "breakpoints", breakpoints });
+  };
+
+  readonly showError = (error: unknown): void => {
+    this.banner.value = { message: problemOf(error).message, error: true };
+  };
+
+  readonly openDialog = (name: string): void => {
+    this.dialog.value = name;
+  };
+
+  problemAt(path: string): Problem | undefined {
+    return this.problems.value.find((one) => one.path === path);
+  }
+
+  /** Unknown until the document has been read, and the run has come to where it begins. */
+  stepOnShow(): number | undefined {
+    if (this.unread.peek() || this.run.arriving.peek()) return undefined;
+    return this.problems.peek().length > 0 ? 0 : this.run.view.peek()?.position;
+  }
+
+  private readonly undo = { label: "Undo", run: () => this.dispatch({ type: "undo" }) };
+
+  /** The offer lasts for as long as Undo would take back the change that it is about. */
+  private announce(action: Action, before: History, after: History): void {
+    const given = "announce" in action ? action.announce : undefined;
+    const message =
+      typeof given === "function" ? given(before.present.draft, after.present.draft) : given;
+    if (message) this.banner.value = { message, action: this.undo };
+    else if (after.past !== before.past && this.banner.peek()?.action === this.undo) {
+      this.banner.value = null;
+    }
+  }
+
+  private readAgain(whenTypingRests: boolean): void {
+    this.revision++;
+    this.reading = null;
+    this.unread.value = true;
+    this.run.breakpoints.value = this.draft.peek().moment?.breakpoints ?? [];
+    clearTimeout(this.typingTimer);
+    if (whenTypingRests) this.typingTimer = setTimeout(() => this.read(), TYPING_MS);
+    else this.read();
+  }
+
+  private async load(revision: number): Promise<void> {
+    const isOvertaken = () => revision !== this.revision;
+    await this.held;
+    if (isOvertaken()) return this.read();
+    const typed = this.draft.peek();
+    const { draft, problems, warnings, announce } = await prepared(
+      typed,
+      this.preparers,
+      isOvertaken,
+    );
+    if (isOvertaken()) return this.read();
+    if (draft !== typed) this.dispatch({ type: "amend", draft, announce });
+
+    const sent = this.draft.peek();
+    const loaded = problems.length > 0 ? null : await this.run.load(sent);
+    if (isOvertaken()) return this.read();
+    const opens = loaded?.understanding?.opens;
+    if (opens) {
+      this.dispatch({ type: "open", draft: opens, replace: true });
+      return this.read();
+    }
+    const { breakpoints } = this.draft.peek().moment ?? {};
+    if (breakpoints && breakpoints !== sent.moment?.breakpoints)
+      this.run.setBreakpoints(breakpoints);
+    batch(() => {
+      this.understanding.value = loaded?.understanding ?? null;
+      this.warnings.value = warnings;
+      this.problems.value =
+        loaded === undefined
+          ? [problemOf(this.run.notice.peek() ?? "Python could not read this.")]
+          : (loaded?.problems ?? problems);
+      this.unread.value = false;
+    });
+  }
+
+  /** Source that does not compile keeps its last good run; bytecode is never run as something else. */
+  private async whenRead(action: () => unknown): Promise<void> {
+    await this.read();
+    if (this.problems.peek().length === 0 || this.language.peek() !== "evm") await action();
+    else this.banner.value = { message: "Nothing runs until the mistake is mended." };
+  }
+}
