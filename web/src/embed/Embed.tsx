@@ -1,4 +1,5 @@
 import { useErrorBoundary, useRef, useState } from "preact/hooks";
+import type { PanelName } from "../features/share/embed-options";
 import { Calls } from "../panels/Calls";
 import { Explanation } from "../panels/Explanation";
 import { grouped } from "../panels/format";
@@ -10,7 +11,6 @@ import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
 import { type ControlName, Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
-import type { PanelName } from "./options";
 import type { Player } from "./player";
 import { Source } from "./Source";
 import "./embed.css";

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Glimpse } from "../features/share/fragment";
+import type { LinkPreview } from "../features/share/fragment";
 import { Panel } from "../panels/Panel";
 import type { PanelProps } from "../panels/props";
 
 /** The author's text, with the part that is about to run marked. */
-export function Source({ view, program }: PanelProps & { program: Glimpse }) {
+export function Source({ view, program }: PanelProps & { program: LinkPreview }) {
   const box = useRef<HTMLPreElement>(null);
   const range = view?.source;
   const text = program.sources.find((file) => file?.id === range?.file)?.text ?? program.source;

@@ -1,8 +1,8 @@
 /** The embed's side of the conversation with the page around it. */
 
 import { effect } from "@preact/signals";
+import { readTheme } from "../features/share/embed-options";
 import type { Command, Message, Report, Theme } from "./api";
-import { readTheme } from "./options";
 import type { Player } from "./player";
 
 export function applyTheme(theme: Theme): void {

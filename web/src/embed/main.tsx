@@ -1,8 +1,8 @@
 import "../ui/theme.css";
 import { render } from "preact";
+import { readOptions } from "../features/share/embed-options";
 import { Embed } from "./Embed";
 import { applyTheme, talkToHost } from "./host";
-import { readOptions } from "./options";
 import { Player } from "./player";
 
 const options = readOptions(location.hash);

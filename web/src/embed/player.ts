@@ -3,17 +3,17 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Move } from "../engine/protocol";
 import type { ListName } from "../engine/view";
-import { atStep, type Glimpse, glimpse } from "../features/share/fragment";
+import type { Options } from "../features/share/embed-options";
+import { atStep, type LinkPreview, previewOf } from "../features/share/fragment";
+import { type Recording, readRecording } from "../features/share/recording";
 import type { State } from "./api";
 import type { Live } from "./live";
-import type { Options } from "./options";
-import { type Recording, readRecording } from "./recording";
 
 const PLAY_MS = 700;
 const TYPING_MS = 300;
 
 export class Player {
-  readonly program = signal<Glimpse>({ source: "", language: "evm", sources: [] });
+  readonly program = signal<LinkPreview>({ source: "", language: "evm", sources: [] });
   readonly live = signal<Live | null>(null);
   /** Lists that were scrolled past their recorded rows. */
   readonly lacking = signal<ListName[]>([]);
@@ -62,7 +62,7 @@ export class Player {
   /** Reads the address. A recording that is damaged, or of another run, is left aside. */
   async start(): Promise<void> {
     const { link, recording: packed, step } = this.options;
-    const program = await glimpse(link);
+    const program = await previewOf(link);
     const recording = packed ? await readRecording(packed, link).catch(() => null) : null;
     batch(() => {
       this.program.value = program;

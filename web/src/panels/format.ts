@@ -59,5 +59,4 @@ export function ether(wei: Amount): string {
   return `${size === wei ? "" : "-"}${whole}${fraction && `.${fraction}`} ether`;
 }
 
-export const classes = (...names: (string | false | null | undefined)[]) =>
-  names.filter(Boolean).join(" ");
+export { classes } from "../ui/classes";

@@ -150,7 +150,7 @@ export class Run {
     this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
     // A short run is surveyed at once, so that its timeline is whole from the start. When the page
     // is starting, the first step matters more.
-    this.enqueue(async () => starting || this.surveyor.glance()).then(() => {
+    this.enqueue(async () => starting || this.surveyor.lookAhead()).then(() => {
       if (this.scenario.peek() === scenario) this.arriving.value = false;
     });
   }

@@ -6,7 +6,7 @@ import type { Survey } from "../engine/view";
 
 /** It keeps out of the way while the user is stepping. */
 const DEFERENCE_MS = 350;
-const GLANCE_MS = 120;
+const LOOK_AHEAD_MS = 120;
 const REDRAW_MS = 250;
 
 export class Surveyor {
@@ -43,8 +43,8 @@ export class Surveyor {
   }
 
   /** Looks briefly for the run's end, busy or not, and does not wait on a step that is slow. */
-  glance(): Promise<unknown> {
-    this.start(GLANCE_MS, (survey) => survey.complete);
+  lookAhead(): Promise<unknown> {
+    this.start(LOOK_AHEAD_MS, (survey) => survey.complete);
     return Promise.race([this.working, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
   }
 

@@ -2,12 +2,11 @@ import { useState } from "preact/hooks";
 import { classes, ether } from "../../panels/format";
 import { Panel } from "../../panels/Panel";
 import { DraftField } from "../../workspace/DraftField";
-import { abi } from "./state";
 import { CallList } from "./CallList";
 import { ListChanges, ListTools } from "./ListTools";
 import { selected, setData, setSender } from "./list";
 import { Selectors } from "./Selectors";
-import { artifacts, isDeployment, workspace } from "./state";
+import { abi, artifacts, isDeployment, workspace } from "./state";
 
 /** The list of calls, and what is sent with the selected one. */
 export function CallInput() {

@@ -3,8 +3,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunResult } from "../../engine/view";
 import { gloss, grouped, shortened } from "../../panels/format";
-import { abi } from "./state";
 import {
+  abi,
   artifacts,
   calls,
   type DraftCall,

@@ -3,9 +3,8 @@
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { loadAbi } from "./abi-loading";
-import { abi } from "./state";
 import { addCall, moveSelected, removeSelected, resetStorage, selected } from "./list";
-import { artifacts, calls, isDeployment, isListed, workspace } from "./state";
+import { abi, artifacts, calls, isDeployment, isListed, workspace } from "./state";
 import "./contracts.css";
 
 const TOOL = { class: "quiet small" };

@@ -5,8 +5,8 @@ import { counted } from "../../panels/format";
 import { withMoment } from "../../workspace/document";
 import { edit, editCall } from "../../workspace/edits";
 import type { Edit } from "../../workspace/history";
-import { abi } from "./state";
 import {
+  abi,
   artifacts,
   calls,
   type DraftCall,

@@ -7,9 +7,8 @@ import { languageOf } from "../../workspace/document";
 import type { Prepare, Prepared } from "../../workspace/preparing";
 import type { Workspace } from "../../workspace/workspace";
 import { loadAbi } from "./abi-loading";
-import { abi } from "./state";
 import { followCreation } from "./deploying";
-import { attach, type DraftCall, fetched, isDeployment } from "./state";
+import { abi, attach, type DraftCall, fetched, isDeployment } from "./state";
 
 export function startCalls(workspace: Workspace): void {
   attach(workspace);

@@ -1,14 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
-import { DEFAULT_PANELS, PANELS, type PanelName } from "../../embed/options";
-import { readRecording } from "../../embed/recording";
 import type { Engine } from "../../engine/client";
 import { counted } from "../../panels/format";
 import { useWorkspace } from "../../workspace/context";
 import { problemOf } from "../../workspace/preparing";
 import { Copy } from "./Copy";
+import { DEFAULT_PANELS, PANELS, type PanelName } from "./embed-options";
 import { atStep } from "./fragment";
 import type { Shared } from "./permalink";
 import { SITE } from "./permalink";
+import { readRecording } from "./recording";
 import {
   type EmbedChoices,
   elementSnippet,

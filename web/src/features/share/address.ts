@@ -21,7 +21,7 @@ import {
   takeAfterReload,
   type Work,
 } from "./drafts";
-import { atStep, glimpse, isLink, withSource } from "./fragment";
+import { atStep, isLink, previewOf, withSource } from "./fragment";
 import { keepForOffline } from "./offline";
 import { runFragment } from "./permalink";
 
@@ -122,7 +122,7 @@ class Address {
     let mine = this.present.opened;
     const isWanted = () => this.present.opened === mine;
 
-    const { source, language } = await glimpse(hash);
+    const { source, language } = await previewOf(hash);
     const preview = { program: { source, language } };
     if (isWanted()) workspace.dispatch({ type: "amend", draft: preview });
     const opened = await reply;
@@ -162,9 +162,9 @@ class Address {
     const isWelcome = past.length === 0 && isSameWork(present.draft, WELCOME);
     const isUntouched = isWelcome && !hasMoved && !location.hash;
     if (!isRead || !isRunnable || !scenario || isUntouched) {
-this.writeAtRest();
-return;
-}
+      this.writeAtRest();
+      return;
+    }
     runFragment(workspace, scenario)
       .catch(() => "")
       .then((packed) => {

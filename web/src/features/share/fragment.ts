@@ -38,14 +38,14 @@ export function atStep(fragment: string, step: number | "end"): string {
   return (step === 0 ? rest : [...rest, `step=${step}`]).join("&");
 }
 
-export interface Glimpse {
+export interface LinkPreview {
   source: string;
   language: Language;
   sources: SourceFile[];
 }
 
 /** A link's source text, to show while Python loads. Python will say what is wrong with it. */
-export async function glimpse(fragment: string): Promise<Glimpse> {
+export async function previewOf(fragment: string): Promise<LinkPreview> {
   const packed = parameters(fragment).get("s");
   const draft = packed?.startsWith("1.")
     ? ((await unpack(packed.slice(2), LINK_BYTES).catch(() => null)) as Draft | null)

@@ -1,6 +1,6 @@
 /** Text for other people's pages. */
 
-import type { Options } from "../../embed/options";
+import type { Options } from "./embed-options";
 
 export type EmbedChoices = Pick<Options, "panels" | "theme" | "autoplay" | "edit">;
 

@@ -1,7 +1,7 @@
 /** Reads the views that `pyvm/view/recording.py` packs into a snippet. */
 
-import type { View } from "../engine/view";
-import { LINK_BYTES, unpack } from "../features/share/fragment";
+import type { View } from "../../engine/view";
+import { LINK_BYTES, unpack } from "./fragment";
 
 const MOST_VIEWS = 5000;
 

@@ -1,7 +1,7 @@
 /** The parameters that an embed's address has beside those of the link. */
 
-import { parameters } from "../features/share/fragment";
 import type { Theme } from "./api";
+import { parameters } from "./fragment";
 
 export const PANELS = [
   "source",
