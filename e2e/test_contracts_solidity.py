@@ -240,10 +240,12 @@ def test_arguments_follow_the_names_of_their_parameters(ui):
         ("uint cap", "uint b, uint a", ("new Pay(9)", "pay(2, 1)")),
         ("bool on, uint cap", "uint fee, uint b, uint a", ("new Pay(false, 9)", "pay(0, 2, 1)")),
         ("uint cap", "uint a", ("new Pay(9)", "pay(1)")),
-        ("uint most", "uint a, uint b", ("new Pay(9)", "pay(1, 2)")),
+        ("uint most", "uint a, uint b", ("new Pay(9)", "pay(1, 0)")),
     ]:
         ui.type(source(own, taken))
         ui.expect_sequence(*rows)
+    ui.press("Undo the last change", times=2)
+    ui.expect_sequence("new Pay(false, 9)", "pay(0, 2, 1)")
 
 
 @pytest.mark.parametrize("other", ["contract Other { function z() external {} }", "0x6003600201"])

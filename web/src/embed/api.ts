@@ -1,6 +1,8 @@
 /** The messages between a post and its embed. They are public: see docs/embedding.md. */
 
-export type Theme = "light" | "dark" | "auto";
+import type { Theme } from "../features/share/embed-options";
+
+export type { Theme };
 
 export type Command =
   | { command: "step" | "back" | "play" | "pause" | "reset" | "report" }

@@ -1,7 +1,8 @@
 /** The parameters that an embed's address has beside those of the link. */
 
-import type { Theme } from "./api";
 import { parameters } from "./fragment";
+
+export type Theme = "light" | "dark" | "auto";
 
 export const PANELS = [
   "source",
