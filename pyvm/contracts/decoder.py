@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pyvm import limits
 from pyvm.assembly.text import counted
 from pyvm.contracts.abi import Abi, Decoded, Item, Parameter, Value, decode, listed, parse_signature
+from pyvm.contracts.abi.items import SELECTOR
 from pyvm.contracts.abi.types import Type
 from pyvm.contracts.abi.writing import AddressNamer
 from pyvm.contracts.name_table import NameTable
@@ -125,6 +126,10 @@ class Decoder:
         # The topic does not say which parameters are indexed. Most often they come first.
         return _best(unfitting, True, read) if unfitting else None
 
+    def lookup(self, kind: str, key: bytes, own: Abi = _NO_ABI) -> tuple[list[Item], bool]:
+        """The items with this selector or topic, and whether they are guesses."""
+        return next(self._candidates(kind, key, own), ([], False))
+
     def nested(self, value: Value) -> DecodedItem | None:
         """The call or the error that a `bytes` holds, as in a multicall."""
         if value.type.kind != "bytes" or not isinstance(value.content, bytes):
@@ -142,10 +147,13 @@ class Decoder:
         """Lists of items, the surest first, each with whether it holds mere guesses."""
         if items := own.find(kind, key):
             yield items, False
-        if items := self._known.find(kind, key):
+        known = self._known.find(kind, key)
+        if items := [one for one in known if not SELECTOR.fullmatch(one.name)]:
             yield items, len({item.signature for item in items}) > 1
         if self._table and (items := self._table.find(kind, key)):
             yield items, True
+        if known:  # typed with a selector for a name
+            yield known, False
 
     def _decode(self, parameters: Sequence[Parameter], data: bytes, start: int = 0) -> Decoded:
         return decode(parameters, data, start, most=self._most)

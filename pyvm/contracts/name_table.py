@@ -4,18 +4,12 @@ The site's build writes the table (web/tooling/names.ts) in sixteen pieces, by t
 of the key. Each line is a selector, or the start of a topic, and then a declaration.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
 from typing import TYPE_CHECKING
-
-from pyvm.errors import InputError
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     from pyvm.contracts.abi import Item
-
-_MOST_LOOKED_UP = 10_000
 
 
 class NameTable:
@@ -27,7 +21,6 @@ class NameTable:
         self._folder = folder
         self._pieces: set[str] = set()
         self._lines: dict[str, list[str]] = {}
-        self._looked_up = 0
 
     def add_piece(self, piece: str, text: str) -> None:
         if piece not in self._pieces:
@@ -37,16 +30,9 @@ class NameTable:
         self.wanted.discard(piece)
         self.version += 1
 
-    def add_signatures(self, signatures: Iterable[str]) -> None:
-        """From an online database. Each is filed under its own hash, so none can pose as another."""
-        from pyvm.contracts.abi import parse_signature
-
-        for signature in signatures:
-            with suppress(InputError):
-                item = parse_signature(signature)
-                if self._looked_up < _MOST_LOOKED_UP and item.selector == item.topic[:4]:
-                    self._looked_up += 1
-                    self._lines.setdefault(item.selector.hex(), []).append(item.signature)
+    def add_item(self, item: "Item") -> None:
+        """One that was looked up online. It is filed under its own hash, so it cannot be forged."""
+        self._lines.setdefault(item.topic[:4].hex(), []).append(f"{item.kind} {item.signature}")
         self.version += 1
 
     def find(self, kind: str, key: bytes) -> "list[Item]":
@@ -56,7 +42,7 @@ class NameTable:
         start = key[:4].hex()
         if start[0] not in self._pieces:
             self._fetch(start[0])
-        items = (parse_signature(line, kind) for line in self._lines.get(start, ()))
+        items = (parse_signature(line) for line in self._lines.get(start, ()))
         return [item for item in items if item.kind == kind and item.topic.startswith(key)]
 
     def _fetch(self, piece: str) -> None:

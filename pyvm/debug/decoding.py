@@ -15,7 +15,7 @@ from pyvm.evm.state import Log
 from pyvm.formats.scenario.model import Scenario
 
 if TYPE_CHECKING:
-    from pyvm.contracts.abi import Abi, Value
+    from pyvm.contracts.abi import Abi, Item, Value
     from pyvm.contracts.decoder import DecodedItem, Decoder
 
 _SELECTOR_SIZE = 4
@@ -59,6 +59,10 @@ class Decoding:
         if not log.topics or not log.topics[0] >> 128:  # a small number is no hash
             return None
         return self._decoder.event(log.topics, log.data, self.abi_of(code))
+
+    def lookup(self, code: bytes, kind: str, key: bytes) -> "tuple[list[Item], bool]":
+        """What a selector or a topic in this code is called, and whether that is a guess."""
+        return self._decoder.lookup(kind, key, self.abi_of(code))
 
     def nested(self, value: "Value") -> "DecodedItem | None":
         return self._decoder.nested(value)

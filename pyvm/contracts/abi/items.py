@@ -38,7 +38,7 @@ class Item:
 
     @property
     def selector(self) -> bytes:
-        """A function whose name is not known goes by its selector: `0xa9059cbb(address,uint256)`."""
+        """A function without a known name goes by its selector: `0xa9059cbb(address,uint256)`."""
         return bytes.fromhex(self.name[2:]) if SELECTOR.fullmatch(self.name) else self.topic[:4]
 
     @property
