@@ -3,9 +3,11 @@
 import gzip
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from e2e.blog import ADDITION, expect_at, expect_stack, press
+from e2e.harness import RequestError, Worker
 from pyvm.cli.site import built_site
 
 HANG_AT_A_MOVE = """() => {
@@ -30,6 +32,25 @@ def test_the_first_step_needs_6_mb_and_the_first_paint_200_kb(page, site_url):
     assert gzipped(path or "index.html" for path in paths) <= 6_000_000
     named = page.request.get(site_url).text()
     assert gzipped(path or "index.html" for path in paths if path in named) <= 200_000
+
+
+def test_plain_hex_needs_no_part_and_a_part_that_fails_to_come_is_asked_for_again(
+    page, site_url, watch
+):
+    urls = []
+    page.context.on("request", lambda request: urls.append(request.url))
+    page.goto(f"{site_url}#code={ADDITION}")
+    press(page, "Run")
+    expect_at(page, 3, "done")
+    assert [url for url in urls if "/python-" in url] == []
+
+    watch.allow("503")
+    page.context.route("**/python-learn.*", lambda route: route.fulfill(status=503), times=1)
+    worker = Worker(page, site_url)
+    with pytest.raises(RequestError, match="could not be downloaded"):
+        worker.request("examples")
+    assert worker.request("examples")
+    assert [url for url in urls if re.search("contracts|chain", url)] == []
 
 
 def test_a_host_that_sends_a_page_for_every_file_is_reported(page, site_url):

@@ -40,16 +40,24 @@ async function plainScript(entry: string, define: Record<string, string> = {}): 
   return built.output[0].code;
 }
 
-/** The compiler, the ABI library and what needs them: only their users should download these. */
+/** What concerns contracts or chains. Only those who use it should download it. */
+const BEYOND_BYTECODE =
+  /solc|soljson|solidity|contracts|chain|project|outline|evmole|\/(ox|abitype)\//i;
+
 function isOptional(name: string, bundle: Rolldown.OutputBundle): boolean {
   const file = bundle[name];
-  if (/solc|soljson/.test(name)) return true;
-  if (file?.type !== "chunk") return false;
-  const modules = [name, ...file.imports].flatMap((other) => {
-    const chunk = bundle[other];
-    return chunk?.type === "chunk" ? chunk.moduleIds : [];
-  });
-  return modules.some((id) => /node_modules\/(ox|abitype)\//.test(id));
+  if (file?.type !== "chunk") return BEYOND_BYTECODE.test(name);
+  if (neededByPages(bundle).has(name)) return false;
+  return file.moduleIds.some((id) => BEYOND_BYTECODE.test(id.replace(/.*\/web(?=\/)/, "")));
+}
+
+function neededByPages(bundle: Rolldown.OutputBundle): Set<string> {
+  const chunks = Object.values(bundle).filter((file) => file.type === "chunk");
+  const needed = new Set(chunks.filter((chunk) => chunk.isEntry).map((chunk) => chunk.fileName));
+  for (const name of needed) {
+    for (const other of (bundle[name] as Rolldown.OutputChunk).imports) needed.add(other);
+  }
+  return needed;
 }
 
 function deployment(bundle: Rolldown.OutputBundle): string {

@@ -1,26 +1,33 @@
-"""Packs the VM and the standard library for the browser.
+"""Packs the VM and the standard library for the browser. Runs inside Pyodide, under Node.
 
-This runs inside Pyodide, under Node, so that the bytecode suits the Python that will load it.
-Archives are stored without compression: the whole of each is gzipped afterwards, which is smaller,
-and which the browser undoes far faster than zlib in WebAssembly does.
+What a run of plain bytecode imports goes into the wheel and `stdlib.zip`. Every other module goes
+into a part named after its folder, which late_imports.py fetches when it is first imported.
 """
 
-import ast
 import base64
-import codecs
-import contextlib
 import hashlib
 import importlib
 import importlib.util
+import json
 import marshal
 import site
 import sys
-import tomllib
-import zipfile
-from collections.abc import Iterator, Mapping
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-NOT_IN_BROWSER = ("pyvm/cli/", "pyvm/formats/statetest/", "pyvm/crypto/native", "pyvm/_site/")
+from bytecode import (
+    Imports,
+    codecs_named_in,
+    compiled,
+    imports_of,
+    module_name,
+    read_zip,
+    write_zip,
+)
+
 # The translator and the reference read these modules' source.
 KEEPS_SOURCE = (
     "pyvm/evm/opcodes/",
@@ -34,59 +41,84 @@ KEEPS_SOURCE = (
 ERROR_REPORTING = {"traceback", "linecache", "warnings"}
 # Functions of the standard library import these only for their tests and command lines.
 TOOLS = {"argparse", "doctest", "getopt", "pdb", "pydoc", "test", "unittest"}
+# The part that holds what functions import of the standard library.
+LIBRARY = "library"
+
+HOT_LOOP = "PUSH 99 loop: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH loop JUMPI DUP1 SSTORE"
+PLAIN_VISIT: list[dict[str, Any]] = [
+    {"op": "forks"},
+    {"op": "open", "text": "#code=6003600201"},
+    {"op": "load", "draft": {"program": {"source": "6003600201"}}},
+    {"op": "load", "draft": {"program": {"source": HOT_LOOP}}},
+    {"op": "move", "move": {"to": "step"}, "windows": {}},
+    {"op": "move", "move": {"to": "end"}, "windows": {}},
+    {"op": "survey"},
+]
+
+Files = dict[str, bytes]
 
 
-def compiled(source: bytes, filename: str, optimize: int = 0) -> bytes:
-    """An unchecked .pyc (PEP 552), which holds no date and so is the same in every build."""
-    code = compile(source, filename, "exec", dont_inherit=True, optimize=optimize)
-    header = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little")
-    return header + importlib.util.source_hash(source) + marshal.dumps(code)
+class Module:
+    """One source file of pyvm, compiled once for each content."""
+
+    def __init__(self, path: str, source: bytes, cache: Path) -> None:
+        self.path = path
+        self.reads_files = b"__file__" in source or b"resources" in source
+        kept = cache / hashlib.sha256(path.encode() + source).hexdigest()
+        try:
+            bytecode, self.early, self.late = marshal.loads(kept.read_bytes())
+        except (FileNotFoundError, EOFError):
+            bytecode = compiled(source, f"{site.getsitepackages()[0]}/{path}")
+            self.early, self.late = imports_of(source, path)
+            self.late.update(codecs_named_in(source))
+            kept.write_bytes(marshal.dumps((bytecode, self.early, self.late)))
+        self.files: Files = (
+            {path: source, importlib.util.cache_from_source(path): bytecode}
+            if path.startswith(KEEPS_SOURCE)
+            else {path + "c": bytecode}
+        )
 
 
-def read_zip(path: str) -> dict[str, bytes]:
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+class Library:
+    """The standard library and micropip, as bytecode.py compiled them."""
+
+    def __init__(self, folder: str) -> None:
+        self.graph: dict[str, Imports] = marshal.loads(Path(folder, "imports.marshal").read_bytes())
+        self.bytecode = read_zip(f"{folder}/library.zip")
+
+    def needed_for(self, names: Iterable[str]) -> set[str]:
+        """These modules, and all that importing them imports."""
+        found: set[str] = set()
+        waiting = list(names)
+        while waiting:
+            name = waiting.pop()
+            if name in self.graph and name not in found and name.partition(".")[0] not in TOOLS:
+                found.add(name)
+                waiting += [name.rpartition(".")[0], *self.graph[name][0]]
+        return found
+
+    def imported_late_by(self, names: set[str]) -> set[str]:
+        return {
+            late
+            for name, (_, lates) in self.graph.items()
+            if name in names or name.rpartition(".")[0] in names
+            for late in lates
+        }
+
+    def files(self, names: set[str]) -> Files:
+        return {path: data for path, data in self.bytecode.items() if module_name(path) in names}
 
 
-def write_zip(path: str, files: Mapping[str, bytes]) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(name), data)
-
-
-def compile_library(stdlib: str, micropip: str, customize: str, output: str) -> None:
-    """All of the standard library and micropip, as bytecode."""
-    files = {}
-    for name, source in (read_zip(stdlib) | read_zip(micropip)).items():
-        if name.endswith(".py"):
-            # Pyodide reads its own docstrings as it starts; nothing reads the others.
-            optimize = 0 if name.startswith(("pyodide/", "_pyodide/")) else 2
-            files[name + "c"] = compiled(source, name, optimize)
-    files["sitecustomize.pyc"] = compiled(Path(customize).read_bytes(), "sitecustomize.py")
-    write_zip(output, files)
-
-
-def build_wheel(project: Path, sources: Mapping[str, bytes], folder: str) -> str:
-    version = tomllib.loads((project / "pyproject.toml").read_text())["project"]["version"]
-    files = {}
-    for name, data in sources.items():
-        if not name.endswith(".py"):
-            files[name] = data
-            continue
-        bytecode = compiled(data, f"{site.getsitepackages()[0]}/{name}")
-        if name.startswith(KEEPS_SOURCE):
-            files |= {name: data, importlib.util.cache_from_source(name): bytecode}
-        else:
-            files[name + "c"] = bytecode
+def write_wheel(folder: str, version: str, contents: Files) -> str:
     info = f"pyvm_evm-{version}.dist-info"
-    files[f"{info}/METADATA"] = (
-        f"Metadata-Version: 2.1\nName: pyvm-evm\nVersion: {version}\n".encode()
-    )
-    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: cp314-none-any\n"
+    files = contents | {
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: pyvm-evm\nVersion: {version}\n".encode(),
+        f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: cp314-none-any\n",
+    }
     record = [f"{name},sha256={digest(data)},{len(data)}\n" for name, data in files.items()]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    wheel = f"pyvm_evm-{version}-cp314-none-any.whl"
-    write_zip(f"{folder}/{wheel}", files)
+    wheel = f"{folder}/pyvm_evm-{version}-cp314-none-any.whl"
+    write_zip(wheel, files)
     return wheel
 
 
@@ -94,71 +126,70 @@ def digest(data: bytes) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
 
 
-def imports(tree: ast.AST, package: str | None = None) -> Iterator[str]:
-    """Every module that the code may import, in a function or not. Some are not modules."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield module
-            yield from (f"{module}.{alias.name}" for alias in node.names)
+async def modules_of_a_plain_visit(wheel: str, hashes: Any) -> set[str]:
+    """Does as the worker does, and sees what has been imported."""
+    importlib.import_module("late_imports")
+    await importlib.import_module("micropip").install(f"emfs:{wheel}")
+    importlib.import_module("pyvm.crypto.browser").install(hashes, None)
+    session = importlib.import_module("pyvm.view.session").Session()
+    for request in PLAIN_VISIT:
+        reply = json.loads(session.handle(json.dumps(request)))
+        if "error" in reply:
+            raise RuntimeError(f"{request} was refused: {reply['error']}")
+    return set(sys.modules)
 
 
-def load_codecs(tree: ast.AST) -> None:
-    """A codec is imported by its name, so any short string may be an import."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 20:
-            with contextlib.suppress(LookupError, ValueError):
-                codecs.lookup(node.value)
+def part_of(path: str) -> str:
+    return ".".join(path.split("/")[1:-1][:2]) or "pyvm"
 
 
-def load_standard(names: set[str]) -> None:
-    for name in sorted(names):
-        if name.partition(".")[0] in sys.stdlib_module_names - TOOLS:
-            with contextlib.suppress(ImportError):
-                importlib.import_module(name)
+def split(modules: list[Module], data: Files, loaded: set[str]) -> tuple[Files, dict[str, Files]]:
+    """The files of the wheel, and of each part. Data goes with the code that may read it."""
+    wheel: Files = {}
+    parts: dict[str, Files] = defaultdict(dict)
+    readers = set()
+    for module in modules:
+        in_wheel = module_name(module.path) in loaded
+        (wheel if in_wheel else parts[part_of(module.path)]).update(module.files)
+        if in_wheel and module.reads_files:
+            readers.add(part_of(module.path))
+    for path, content in data.items():
+        part = part_of(path) if part_of(path) in parts else part_of(path).partition(".")[0]
+        (parts[part] if part in parts and part not in readers else wheel)[path] = content
+    return wheel, parts
 
 
-def load_what_is_needed(sources: Mapping[str, bytes], stdlib: Mapping[str, bytes]) -> None:
-    """Imports what the VM imports, and what the functions of those modules import in turn."""
-    direct = set(ERROR_REPORTING)
-    for name, source in sources.items():
-        if name.endswith(".py"):
-            tree = ast.parse(source, name)
-            direct.update(imports(tree))
-            load_codecs(tree)
-    load_standard(direct)
-    for module in direct:
-        for name, source in stdlib.items():
-            is_code = name.endswith(".py") and not name.endswith("__main__.py")
-            if is_code and name.startswith((f"{module}.py", f"{module}/")):
-                package = name.rpartition("/")[0].replace("/", ".")
-                load_standard(set(imports(ast.parse(source), package)))
-
-
-async def pack(project: str, stdlib: str, library: str, folder: str) -> str:
-    """Writes the wheel and `stdlib.zip` into `folder`, and returns the wheel's name."""
-    root = Path(project)
-    paths = {str(path.relative_to(root)): path for path in sorted(root.glob("pyvm/**/*"))}
-    sources = {
-        name: path.read_bytes()
-        for name, path in paths.items()
-        if path.is_file() and not name.startswith(NOT_IN_BROWSER) and "__pycache__" not in name
-    }
-    wheel = build_wheel(root, sources, folder)
-    # Doing as the worker does shows what starting takes.
-    await importlib.import_module("micropip").install(f"emfs:{folder}/{wheel}")
-    importlib.import_module("pyvm.view.session").Session()
+async def pack(paths: list[str], version: str, hashes: Any) -> None:
+    """Reads /project and /runtime. Writes the wheel, `stdlib.zip` and `*.part` into /out."""
+    sources = {path: Path("/project", path).read_bytes() for path in paths}
+    data = {path: content for path, content in sources.items() if not path.endswith(".py")}
+    modules = [Module(path, sources[path], Path("/cache")) for path in paths if path not in data]
+    everything = {path: content for module in modules for path, content in module.files.items()}
+    loaded = await modules_of_a_plain_visit(write_wheel("/tmp", version, everything | data), hashes)
     table = marshal.dumps(sys.modules["sitecustomize"].COMPILED)
-    loader = f"import marshal; COMPILED = marshal.loads({table!r})".encode()
-    load_what_is_needed(sources, read_zip(stdlib))
-    used = {
-        origin.partition(".zip/")[2]
-        for module in list(sys.modules.values())
-        if isinstance(origin := getattr(module, "__file__", None), str)
+
+    wheel, parts = split(modules, data, loaded)
+    library = Library("/runtime")
+    at_start = loaded | library.needed_for(ERROR_REPORTING)
+    contents: dict[str, set[str]] = defaultdict(set)
+    for module in modules:
+        if module_name(module.path) not in loaded:
+            needs = library.needed_for(module.early) - at_start
+            contents[part_of(module.path)] |= needs | {module_name(module.path)}
+    direct = ERROR_REPORTING.union(*(module.early | module.late for module in modules))
+    rest = library.needed_for(direct | library.imported_late_by(direct)) - at_start
+    # First, so that a standard module alone never brings a part of pyvm with it.
+    contents = {LIBRARY: rest, **contents}
+    for part, names in contents.items():
+        packed = marshal.dumps(parts[part] | library.files(names), 2)
+        Path(f"/out/{part}.part").write_bytes(zlib.compress(packed))
+
+    write_wheel("/out", version, wheel)
+    index = {part: sorted(names) for part, names in contents.items()}
+    generated = {
+        "compiled_at_build": f"import marshal; COMPILED = marshal.loads({table!r})",
+        "packed_parts": f"MODULES = {index!r}",
+        "late_imports": Path(__file__).with_name("late_imports.py").read_text(),
     }
-    files = {name: data for name, data in read_zip(library).items() if name in used}
-    files["compiled_at_build.pyc"] = compiled(loader, "compiled_at_build.py")
-    write_zip(f"{folder}/stdlib.zip", files)
-    return wheel
+    ours = {f"{name}.pyc": compiled(text.encode(), name) for name, text in generated.items()}
+    write_zip("/out/stdlib.zip", library.files(at_start) | ours)

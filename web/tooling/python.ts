@@ -1,84 +1,87 @@
 /** Provides `virtual:python`: the address and size of each file that the worker downloads. */
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join, sep } from "node:path";
 import { gzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
 import type { Plugin } from "vite";
+import { hashes } from "../src/engine/crypto.ts";
 import { cached, PROJECT, WEB } from "./cache.ts";
 
 const PYODIDE = join(WEB, "node_modules/pyodide");
 const STDLIB = join(PYODIDE, "python_stdlib.zip");
-const PACK = join(WEB, "tooling/pack.py");
-const CUSTOMIZE = join(WEB, "tooling/sitecustomize.py");
-const MICROPIP = join(WEB, "tooling/micropip.txt");
+const NOT_IN_BROWSER = /^pyvm\/(_site|cli|formats\/statetest|crypto\/native)|__pycache__/;
 
-/** Pyodide with pack.py loaded, the project at /project and `folder` at /out. */
-async function packer(folder: string, stdLibURL: string) {
+const tool = (name: string) => join(WEB, "tooling", name);
+
+/** Pyodide with the project at /project, and each of `folders` at its name. */
+async function packer(stdLibURL: string, folders: Record<string, string>) {
   // A fixed seed orders the sets in compiled code the same way in every build.
   // Column numbers, which only underline a traceback, are a fifth of the download.
   const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
   const pyodide = await loadPyodide({ stdLibURL, env });
-  pyodide.mountNodeFS("/project", PROJECT);
-  pyodide.mountNodeFS("/out", folder);
-  pyodide.FS.writeFile("/stdlib.zip", readFileSync(STDLIB));
-  pyodide.runPython(readFileSync(PACK, "utf8"));
+  for (const [name, folder] of Object.entries({ project: PROJECT, ...folders })) {
+    pyodide.mountNodeFS(`/${name}`, folder);
+  }
+  pyodide.runPython(`import sys; sys.path.append("/project/web/tooling")`);
   return pyodide;
 }
 
 /** What changes only with Pyodide: its scripts, and its whole library as bytecode. */
 function runtime(): Promise<string> {
-  return cached(
-    "runtime",
-    [STDLIB, PACK, CUSTOMIZE, MICROPIP, import.meta.filename],
-    async (folder) => {
-      const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];
-      execFileSync(process.env.PYTHON ?? "python3", [...pip, "-r", MICROPIP, "--dest", folder]);
-      const [micropip] = readdirSync(folder);
-      const pyodide = await packer(folder, STDLIB);
-      pyodide.globals.get("compile_library")(
-        "/stdlib.zip",
-        `/out/${micropip}`,
-        "/project/web/tooling/sitecustomize.py",
-        "/out/library.zip",
-      );
-      // Not every host knows that .mjs is JavaScript.
-      for (const name of ["pyodide", "pyodide.asm"]) {
-        copyFileSync(join(PYODIDE, `${name}.mjs`), join(folder, `${name}.js`));
-      }
-    },
-  );
+  const inputs = [STDLIB, ...["bytecode.py", "sitecustomize.py", "micropip.txt"].map(tool)];
+  return cached("runtime", inputs, async (out) => {
+    const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];
+    const wanted = ["-r", tool("micropip.txt"), "--dest", out];
+    execFileSync(process.env.PYTHON ?? "python3", [...pip, ...wanted]);
+    const [micropip] = readdirSync(out);
+    const pyodide = await packer(STDLIB, { out, pyodide: PYODIDE });
+    const { compile_library } = pyodide.pyimport("bytecode");
+    compile_library("/pyodide/python_stdlib.zip", `/out/${micropip}`, "/out");
+    // Not every host knows that .mjs is JavaScript.
+    for (const name of ["pyodide", "pyodide.asm"]) {
+      copyFileSync(join(PYODIDE, `${name}.mjs`), join(out, `${name}.js`));
+    }
+    mkdirSync(join(out, "modules"));
+  });
 }
 
-function archives(library: string): Promise<string> {
-  const sources = readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
-    .filter((name) => !/^(_site|cli|formats.statetest)\b|__pycache__/.test(name))
-    .map((name) => join(PROJECT, "pyvm", name))
-    .filter((path) => statSync(path).isFile());
-  const inputs = [library, join(PROJECT, "pyproject.toml"), ...sources.sort()];
-  return cached("vm", inputs, async (folder) => {
-    const pyodide = await packer(folder, library);
-    pyodide.FS.writeFile("/library.zip", readFileSync(library));
-    const wheel = await pyodide.globals.get("pack")(
-      "/project",
-      "/stdlib.zip",
-      "/library.zip",
-      "/out",
-    );
+function archives(runtime: string): Promise<string> {
+  const paths = readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
+    .map((name) => `pyvm/${name.replaceAll(sep, "/")}`)
+    .filter((path) => !NOT_IN_BROWSER.test(path) && statSync(join(PROJECT, path)).isFile())
+    .sort();
+  const library = join(runtime, "library.zip");
+  const project = join(PROJECT, "pyproject.toml");
+  const tools = ["python.ts", "pack.py", "late_imports.py"].map(tool);
+  const inputs = [library, project, ...tools, ...paths.map((path) => join(PROJECT, path))];
+  return cached("vm", inputs, async (out) => {
+    const pyodide = await packer(library, { out, runtime, cache: join(runtime, "modules") });
+    const version = readFileSync(project, "utf8").match(/^version = "(.*)"/m)?.[1];
+    await pyodide.pyimport("pack").pack(pyodide.toPy(paths), version, hashes);
     // Named .gz, they would be unpacked on the way by some hosts and not by others.
-    for (const [from, to] of [
-      ["stdlib.zip", "stdlib.bin"],
-      [wheel, "pyvm-wheel.bin"],
-    ]) {
-      writeFileSync(join(folder, to), gzipSync(readFileSync(join(folder, from)), { level: 9 }));
+    for (const name of readdirSync(out)) {
+      const path = join(out, name);
+      const part = name.match(/(.*)\.part$/)?.[1];
+      const archive = name === "stdlib.zip" ? "stdlib.bin" : "pyvm-wheel.bin";
+      if (part) renameSync(path, join(out, `python-${part}.bin`));
+      else writeFileSync(join(out, archive), gzipSync(readFileSync(path), { level: 9 }));
     }
   });
 }
 
 async function manifest(): Promise<string> {
   const scripts = await runtime();
-  const packed = await archives(join(scripts, "library.zip"));
+  const packed = await archives(scripts);
   const files = Object.entries({
     loader: join(scripts, "pyodide.js"),
     glue: join(scripts, "pyodide.asm.js"),
@@ -88,9 +91,16 @@ async function manifest(): Promise<string> {
   });
   const { info } = JSON.parse(readFileSync(join(PYODIDE, "pyodide-lock.json"), "utf8"));
   const wheelName = readdirSync(packed).find((name) => name.endsWith(".whl"));
+  const parts = readdirSync(packed).flatMap((name) => name.match(/^python-(.*)\.bin$/)?.[1] ?? []);
+  const asset = (path: string) => JSON.stringify(`${path}?url&no-inline`);
   return [
+    "export const parts = {};",
+    ...parts.flatMap((part, n) => [
+      `import part${n} from ${asset(join(packed, `python-${part}.bin`))};`,
+      `parts[${JSON.stringify(part)}] = part${n};`,
+    ]),
     ...files.flatMap(([name, path]) => [
-      `import ${name}Url from ${JSON.stringify(`${path}?url&no-inline`)};`,
+      `import ${name}Url from ${asset(path)};`,
       `export const ${name} = { url: ${name}Url, size: ${statSync(path).size} };`,
     ]),
     `export const wheelName = ${JSON.stringify(wheelName)};`,

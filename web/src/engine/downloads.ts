@@ -41,3 +41,13 @@ export async function gunzip(response: Promise<Response>): Promise<Uint8Array<Ar
   const stream = (await response).body?.pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
+
+/** Blocks the worker, since Python cannot wait for a promise in the middle of an `import`. */
+export function downloadNow(url: string): ArrayBuffer {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`the server answered ${request.status}`);
+  return request.response;
+}

@@ -11,6 +11,8 @@ declare module "virtual:python" {
   export const stdlib: Asset;
   /** A gzipped wheel. */
   export const wheel: Asset;
+  /** The address of each part that tooling/late_imports.py may ask for. */
+  export const parts: Record<string, string>;
   export const wheelName: string;
   export const lockfile: import("pyodide").Lockfile;
 }

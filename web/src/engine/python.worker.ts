@@ -3,7 +3,7 @@
 import * as files from "virtual:python";
 import type { PyodideAPI } from "pyodide";
 import { hashes } from "./crypto";
-import { Downloads, gunzip } from "./downloads";
+import { Downloads, downloadNow, gunzip } from "./downloads";
 import type { Loading, WorkerMessage } from "./messages";
 
 const PROGRESS_MS = 50;
@@ -80,6 +80,7 @@ async function start(): Promise<(request: string) => string> {
     stdlib,
   ]);
   report("installing");
+  pyodide.pyimport("late_imports").install((part: string) => downloadNow(files.parts[part] ?? ""));
   pyodide.FS.writeFile(`/tmp/${files.wheelName}`, wheelBytes);
   await pyodide.runPythonAsync(INSTALL);
   pyodide.pyimport("pyvm.crypto.browser").install(hashes, curves);
