@@ -21,7 +21,7 @@ site: $(NODE_MODULES) | $(PY)
 
 test: lint site chromium
 	cd web && npm run --silent test tools
-	$(PY) -m pytest
+	$(PY) -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev $(NODE_MODULES)
 	$(BIN)/ruff check .
