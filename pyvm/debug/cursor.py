@@ -1,56 +1,45 @@
-"""The user's place in a run, and every way to move it."""
+"""The debugger itself: a place in a run, and every way to move it.
 
-from collections.abc import Generator, Iterator, Mapping
+The page, `pyvm.Debugger` and the command line all drive this one class.
+"""
 
-from pyvm.contracts.source.place import Line
-from pyvm.debug.inspection import Inspection
+from collections.abc import Generator, Iterable
+
+from pyvm.debug.breakpoint_kinds import Breakpoint
+from pyvm.debug.breakpoints import Breakpoints
+from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.moves import Move
-from pyvm.debug.timeline import Work, search
+from pyvm.debug.timeline import Work, finish, search
 from pyvm.errors import InputError
-from pyvm.evm.machine import FOREVER, Machine, Stops
-from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
+from pyvm.evm.machine import FOREVER, Machine
 
 # A move yields often. It ends with a notice if it had nowhere to go.
 Moving = Generator[None, None, str | None]
 
 
-class _Breakpoints(Mapping[bytes, frozenset[int]]):
-    """Worked out for each code as the machine meets it, since some code is yet to be created."""
-
-    def __init__(self, inspection: Inspection, breakpoints: tuple[Breakpoint, ...]) -> None:
-        self._inspection = inspection
-        self._in_code = [point for point in breakpoints if isinstance(point, CodeBreakpoint)]
-        self.lines = {(p.file, p.line) for p in breakpoints if isinstance(p, LineBreakpoint)}
-        self._known: dict[bytes, frozenset[int]] = {}
-
-    def __getitem__(self, code: bytes) -> frozenset[int]:
-        if code not in self._known:
-            name, sources = self._inspection.name_of(code), self._inspection.sources
-            pcs = {point.pc for point in self._in_code if point.code == name}
-            pcs.update(*(sources.entries(code, *line) for line in self.lines))
-            self._known[code] = frozenset(pcs)
-        return self._known[code]
-
-    def is_at_pc(self, code: bytes, pc: int) -> bool:
-        return CodeBreakpoint(self._inspection.name_of(code), pc) in self._in_code
-
-    def __iter__(self) -> Iterator[bytes]:
-        return iter(self._known)
-
-    def __len__(self) -> int:
-        return len(self._in_code) + len(self.lines)
-
-
 class Cursor:
-    def __init__(self, inspection: Inspection) -> None:
+    def __init__(self, inspection: Inspection, breakpoints: Iterable[Breakpoint] = ()) -> None:
+        self.inspection = inspection
         self.position = 0
-        self._inspection = inspection
+        self.breakpoints = Breakpoints(inspection, breakpoints)
+        self.is_running = False  # the position goes along with the move; in a search it waits
         self._timeline = inspection.timeline
-        self._is_under_way = False
 
-    def move(self, move: Move, breakpoints: tuple[Breakpoint, ...]) -> Moving:
-        timeline, here, self._is_under_way = self._timeline, self.position, False
-        stops = _Breakpoints(self._inspection, breakpoints)
+    @property
+    def machine(self) -> Machine:
+        """At the cursor's position, until the next move."""
+        return self._timeline.seek(self.position)
+
+    def snapshot(self, position: int | None = None) -> Snapshot:
+        """Of the cursor's position, or of another without going there."""
+        position = self.position if position is None else position
+        self.inspection.effects(position - 1)  # first, as the machine may be just before it
+        return self.inspection.snapshot(position, finish(self.breakpoints.hit_at(position)))
+
+    def move(self, move: Move) -> Moving:
+        """It can be dropped at any yield, if `pause` is called next."""
+        timeline, lines, here = self._timeline, self.inspection.lines, self.position
+        self.is_running = False
         match move["to"]:
             case "step":
                 yield from self._go(here + 1)
@@ -60,20 +49,22 @@ class Cursor:
                 yield from self._go(int(move["position"]))
             case "end":
                 yield from self._go(FOREVER)
-            case "over":
-                yield from self._proceed(stops, len(self._machine().frames) + 1)
-            case "out":
-                yield from self._proceed(stops, len(self._machine().frames))
             case "continue":
-                yield from self._continue(stops)
+                yield from self._forwards(FOREVER)
             case "reverse":
-                yield from self._reverse(stops)
+                yield from self._backwards(0)
+            case "over":
+                yield from self._forwards(FOREVER, floor=len(self.machine.frames) + 1)
+            case "out":
+                yield from self._forwards(FOREVER, floor=len(self.machine.frames))
             case "line":
-                yield from self._leave_line()
+                yield from self._forwards((yield from lines.next_line(here)) or FOREVER)
             case "lineBack":
-                yield from self._previous_line()
+                yield from self._backwards((yield from lines.previous_line(here)) or 0)
             case "pc":
-                return (yield from self._find_pc(int(move["pc"])))
+                pc = int(move["pc"])
+                otherwise = f"The run never reaches pc {pc} ({pc:#x}) of this code"
+                return (yield from self._go_to(search.next_run_of(timeline, here, pc), otherwise))
             case "stackOrigin":
                 found = search.stack_origin(timeline, here, int(move["index"]))
                 return (yield from self._go_to(found, "No step of this call made that word"))
@@ -90,36 +81,20 @@ class Cursor:
 
     def pause(self) -> None:
         """A view needs the last step's effects, and one more step is quicker than a replay."""
-        if self._is_under_way:
-            self._take_observed_step()
-        self._is_under_way = False
-
-    def _take_observed_step(self) -> None:
-        if self._inspection.effects(self.position):
-            self.position += 1
-
-    def _machine(self) -> Machine:
-        return self._timeline.seek(self.position)
-
-    def _follow(self, work: Work) -> Work:
-        """The cursor goes along, so that Pause leaves it where the run has got to."""
-        for _ in work:
-            self.position, self._is_under_way = self._timeline.machine.position, True
-            yield
-        self.position, self._is_under_way = self._timeline.machine.position, False
+        if self.is_running and not self.breakpoints.possible(self.machine):
+            self.position += self.inspection.effects(self.position) is not None
+        self.is_running = False
 
     def _go(self, position: int) -> Work:
-        if abs(position - self.position) == 1 and 0 <= position <= self._timeline.frontier:
+        """Straight there, past any breakpoint."""
+        timeline = self._timeline
+        if abs(position - self.position) == 1 and 0 <= position <= timeline.frontier:
             self.position = position
             return
         # The view needs the last step's effects, so stopping just before it saves a replay.
-        yield from self._follow(self._timeline.travel(position - 1))
+        yield from self._follow(timeline.travel(position - 1))
         if position > 0:
-            self._take_observed_step()
-
-    def _proceed(self, stops: Stops, floor: int = 0) -> Work:
-        self._machine()
-        return self._follow(self._timeline.proceed(stops, floor))
+            self.position += self.inspection.effects(self.position) is not None
 
     def _go_to(self, looking: search.Search, otherwise: str) -> Moving:
         found = yield from looking
@@ -128,106 +103,48 @@ class Cursor:
         yield from self._go(found)
         return None
 
-    def _find_pc(self, pc: int) -> Moving:
-        origin, code = self.position, self._machine().frame.message.code
-        stops = {code: frozenset([pc])}
-        for start in (origin, 0):
-            yield from self._timeline.travel(start)
-            machine = self._timeline.machine
-            if start == origin or (machine.frame.message.code, machine.frame.pc) != (code, pc):
-                yield from self._timeline.proceed(stops)
-            if (machine.frame.message.code, machine.frame.pc) == (code, pc):
-                self.position = machine.position
-                return None
-        return f"The run never reaches pc {pc} ({pc:#x}) of this code"
-
-    # A line's instructions lie in several runs, with calls to the compiler's own helpers between
-    # them. A visit lasts until another line is reached, and a breakpoint stops once in it. Nor does
-    # it stop again when a function or a contract that the line has called returns to it.
-
-    def _line(self, machine: Machine) -> Line | None:
-        return self._inspection.sources.line(machine.frame.message.code, machine.frame.pc)
-
-    def _continue(self, stops: _Breakpoints) -> Work:
+    def _forwards(self, until: int, floor: int = 0) -> Work:
+        """At least one step: to a breakpoint, to `until`, or to fewer than `floor` frames."""
+        timeline, breakpoints, start = self._timeline, self.breakpoints, self.position + 1
+        if not breakpoints and not floor:  # steps that have run before need not run again
+            if until <= timeline.frontier:
+                return (yield from self._go(until))
+            start = max(start, timeline.checkpoints.before(timeline.frontier).position)
         while True:
-            is_leaving = self._line(self._machine()) in stops.lines
-            if is_leaving:
-                yield from self._leave_line(stops)
-            frame = self._machine().frame
-            if not (is_leaving and frame.pc in stops[frame.message.code]):
-                yield from self._proceed(stops)
-            if self.position == self._timeline.end:
+            yield from timeline.travel(start)
+            found = yield from self._follow(breakpoints.scan(until, floor))
+            if found is None:
                 return
-            if not (yield from self._is_resumed(self.position, stops)):
+            self.position = found
+            if (yield from breakpoints.hit_at(found)):
                 return
+            start = found + 1
 
-    def _reverse(self, stops: _Breakpoints) -> Work:
-        found = self.position
+    def _backwards(self, earliest: int) -> Work:
+        """Runs each stretch between checkpoints at full speed, from the latest one back."""
+        timeline, breakpoints, end = self._timeline, self.breakpoints, self.position
+        while breakpoints and end > earliest:
+            start, possible = max(timeline.checkpoints.before(end - 1).position, earliest), []
+            yield from timeline.travel(start)
+            while (found := (yield from breakpoints.scan(end))) is not None:
+                possible.append(found)
+                yield from timeline.travel(found + 1)
+            for found in reversed(possible):
+                if (yield from breakpoints.hit_at(found)):
+                    self.position = found
+                    return
+            end = start
+        yield from self._go(earliest)
+
+    def _follow(self, work: Generator[None, None, int | None]) -> search.Search:
+        """The cursor goes along, so that Pause leaves it where the run has got to."""
+        machine, self.is_running = self._timeline.machine, True
         while True:
-            if (line := self._line(self._timeline.seek(found))) in stops.lines:
-                found = yield from self._start_of_visit(found, line)
-            found = (yield from search.last_stop(self._timeline, found, stops)) or 0
-            if (line := self._line(self._timeline.seek(found))) in stops.lines:
-                found = yield from self._start_of_visit(found, line)
-            if not found or not (yield from self._is_resumed(found, stops)):
-                break
-        yield from self._go(found)
-
-    def _is_resumed(self, position: int, stops: _Breakpoints) -> Generator[None, None, bool]:
-        """Whether this step only goes on with a statement that has a breakpoint and has begun."""
-        sources, machine = self._inspection.sources, self._timeline.seek(position)
-        frame, depth, line = machine.frame, len(machine.frames) - 1, self._line(machine)
-        code, pc, began = frame.message.code, frame.pc, frame.start
-        place = sources.place(code, pc)
-        if not place or line not in stops.lines or stops.is_at_pc(code, pc):
-            return False
-        nesting, is_resumed = 0, False
-
-        def decides(step: search.PastStep) -> bool:
-            nonlocal nesting, is_resumed
-            if step.depth != depth:
-                return False
-            nesting -= sources.nesting(code, step.pc)
-            there = sources.line(code, step.pc)
-            if nesting > 0 or (nesting == 0 and there is None):
-                return False
-            is_resumed = nesting == 0 and there == line and step.pc != pc
-            # The later lines of a long statement, such as its arguments, are a part of it.
-            is_part = there and there[0] == place.file and place.line < there[1] <= place.end_line
-            return nesting < 0 or not is_part
-
-        yield from search.last_step_where(self._timeline, position, decides, began)
-        return is_resumed
-
-    def _leave_line(self, stops: _Breakpoints | None = None) -> Work:
-        machine = self._machine()
-        line = self._line(machine)
-        while self.position != self._timeline.end:
-            self._timeline.take(lambda machine: machine.run(machine.position + 1))
+            try:
+                next(work)
+            except StopIteration as finished:
+                self.position, self.is_running = machine.position, False
+                found: int | None = finished.value
+                return found
             self.position = machine.position
-            if self._line(machine) not in (line, None):
-                return
-            if stops and stops.is_at_pc(machine.frame.message.code, machine.frame.pc):
-                return
             yield
-
-    def _previous_line(self) -> Work:
-        sources, line = self._inspection.sources, self._line(self._machine())
-        found = yield from search.last_step_where(
-            self._timeline, self.position, lambda s: sources.line(s.code, s.pc) not in (line, None)
-        )
-        if found is not None:
-            found = yield from self._start_of_visit(found, self._line(self._timeline.seek(found)))
-        yield from self._go(found or 0)
-
-    def _start_of_visit(self, position: int, line: Line | None) -> Generator[None, None, int]:
-        start = position
-
-        def is_elsewhere(step: search.PastStep) -> bool:
-            nonlocal start
-            there = self._inspection.sources.line(step.code, step.pc)
-            start = step.position if there == line else start
-            return there not in (line, None)
-
-        yield from search.last_step_where(self._timeline, position, is_elsewhere)
-        return start

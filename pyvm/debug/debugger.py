@@ -1,15 +1,18 @@
 """The public ways to run code: to its end, or a step at a time."""
 
-from functools import partial
-
+from pyvm.debug.breakpoint_kinds import Breakpoint
+from pyvm.debug.cursor import Cursor
+from pyvm.debug.inspection import Inspection
+from pyvm.debug.moves import Move
+from pyvm.debug.places import SourceLine
 from pyvm.debug.results import Result, Step, result_of, step_of
-from pyvm.debug.steps import Effects, observe_step
-from pyvm.debug.timeline import Timeline, Work, finish
+from pyvm.debug.timeline import finish
 from pyvm.engine import FastEngine
 from pyvm.errors import InputError
+from pyvm.evm.environment import World
 from pyvm.evm.frame import Frame
-from pyvm.evm.machine import Stops
 from pyvm.formats.scenario import scenario_from
+from pyvm.formats.scenario.model import CodeBreakpoint, Scenario
 from pyvm.formats.scenario.opening import warn_of_skipped_constructor
 from pyvm.formats.scenario.world import start, world_before
 
@@ -37,8 +40,8 @@ def run(
         reports_last=True,
         on_reading=warn_of_skipped_constructor,
     )
-    call = scenario.calls[-1]
-    machine = start(scenario, call, world_before(scenario, len(scenario.calls) - 1))
+    call, engine = scenario.calls[-1], FastEngine()
+    machine = start(scenario, call, world_before(scenario, len(scenario.calls) - 1, engine), engine)
     machine.run()
     return result_of(scenario, call, machine)
 
@@ -55,56 +58,87 @@ class Debugger:
         gas: int | str | None = None,
         fork: str | None = None,
     ) -> None:
-        scenario = scenario_from(code, calldata=calldata, value=value, gas=gas, fork=fork)
-        self._scenario, self._call = scenario, scenario.calls[scenario.moment.call]
-        world = world_before(scenario, scenario.moment.call)
-        self._timeline = Timeline(partial(start, scenario, self._call, world, FastEngine()))
-        self._code = self._frame.message.code
-        self.breakpoints: set[int] = set()
-        """The pcs, in the outermost code, before which `run`, `step_over` and `step_out` stop."""
+        self._open(scenario_from(code, calldata=calldata, value=value, gas=gas, fork=fork))
+
+    def _open(self, scenario: Scenario, world: World | None = None) -> None:
+        engine = FastEngine()
+        if world is None:
+            world = world_before(scenario, scenario.moment.call, engine)
+        self._inspection = Inspection(scenario, world, engine)
+        self._cursor = Cursor(self._inspection)
+        self._outermost_code = self._inspection.name_of(self._frame.message.code)
+        self.breakpoints: set[int | Breakpoint] = set()
+        """What `break_on` has added, and any pcs of the outermost code."""
+
+    def break_on(self, what: str) -> Breakpoint:
+        """Add a breakpoint, and give it, so that it can be taken out of `breakpoints` again.
+
+        For example "line 5", "Token.sol:41", "write 0x1", "call 0xb0b", "log", "revert", "SSTORE".
+        """
+        from pyvm.debug.breakpoint_text import read_breakpoint
+
+        point = read_breakpoint(str(what), self._inspection.scenario, self._outermost_code)
+        self.breakpoints.add(point)
+        return point
 
     def step(self) -> Step | None:
         """Run one instruction, and say what it did. None once the run is done."""
-        taken: list[Effects] = []
-        if not self.done and not self._timeline.take(lambda m: taken.append(observe_step(m))):
+        effects = self._inspection.effects(self.position)
+        self._move({"to": "step"})
+        if effects is None:
             self._raise_at_limit()
-        return step_of(taken[0]) if taken else None
+        return step_of(effects) if effects else None
 
     def back(self) -> None:
-        self._timeline.seek(max(self.position - 1, 0))
+        self._move({"to": "back"})
 
     def seek(self, position: int) -> None:
         """Go to this position, or to the end if that comes sooner."""
         if not isinstance(position, int) or position < 0:
             raise InputError(f"a position is a whole number from 0, not {position!r}")
-        if self._timeline.seek(position).position < position:
+        self._move({"to": "position", "position": position})
+        if self.position < position:
             self._raise_at_limit()
 
     def step_over(self) -> None:
         """Step, and if that enters a call, run until it is back."""
-        self._go(self._timeline.proceed(self._stops(), floor=self.depth + 2))
+        self._run({"to": "over"})
 
     def step_out(self) -> None:
         """Run until the current frame has ended."""
-        self._go(self._timeline.proceed(self._stops(), floor=self.depth + 1))
+        self._run({"to": "out"})
+
+    def step_line(self) -> None:
+        """Run until another line begins."""
+        self._run({"to": "line"})
+
+    def back_line(self) -> None:
+        """Go back to where a line last began."""
+        self._move({"to": "lineBack"})
 
     def run(self) -> Result | None:
         """Run to the next breakpoint, or else to the end and give the result."""
-        self._go(self._timeline.proceed(self._stops()))
+        self._run({"to": "continue"})
         return self.result
+
+    def rewind(self) -> None:
+        """Go back to the last breakpoint, or else to the start."""
+        self._move({"to": "reverse"})
 
     @property
     def position(self) -> int:
         """Instructions executed so far, over all frames."""
-        return self._timeline.machine.position
+        return self._cursor.position
 
     @property
     def done(self) -> bool:
-        return self._timeline.machine.outcome is not None
+        return self._cursor.machine.outcome is not None
 
     @property
     def result(self) -> Result | None:
-        return result_of(self._scenario, self._call, self._timeline.machine) if self.done else None
+        if not self.done:
+            return None
+        return result_of(self._inspection.scenario, self._inspection.call, self._cursor.machine)
 
     @property
     def pc(self) -> int:
@@ -132,20 +166,37 @@ class Debugger:
     @property
     def depth(self) -> int:
         """0 in the outermost frame."""
-        return len(self._timeline.machine.frames) - 1
+        return len(self._cursor.machine.frames) - 1
+
+    @property
+    def line(self) -> SourceLine | None:
+        """Of the instruction about to run, if its code has a source."""
+        place = self._inspection.place_of(self._cursor.machine)
+        return self._inspection.sources.source_line(place) if place else None
 
     @property
     def _frame(self) -> Frame:
-        return self._timeline.machine.frame
+        return self._cursor.machine.frame
 
-    def _stops(self) -> Stops:
-        return {self._code: frozenset(self.breakpoints)} if self.breakpoints else {}
+    def _move(self, move: Move) -> None:
+        self._cursor.breakpoints.replace(
+            CodeBreakpoint(self._outermost_code, point) if isinstance(point, int) else point
+            for point in self.breakpoints
+        )
+        finish(self._cursor.move(move))
 
-    def _go(self, work: Work) -> None:
-        finish(work)
-        if self.position == self._timeline.end:
+    def _run(self, move: Move) -> None:
+        self._move(move)
+        if self.position == self._inspection.timeline.end:
             self._raise_at_limit()
 
     def _raise_at_limit(self) -> None:
-        if self._timeline.limit:
-            raise self._timeline.limit
+        if self._inspection.timeline.limit:
+            raise self._inspection.timeline.limit
+
+
+def debugger_of(scenario: Scenario, world: World | None = None) -> Debugger:
+    """Of the scenario's selected call. `world` is the one before it, if that is at hand."""
+    debugger = Debugger.__new__(Debugger)
+    debugger._open(scenario, world)
+    return debugger

@@ -1,19 +1,22 @@
 """Everything that is known about one call of a scenario, from which any of its views is drawn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from pyvm import crypto
 from pyvm.contracts.source.place import Place
-from pyvm.contracts.source.slot_names import SlotNames
+from pyvm.debug.breakpoint_kinds import Breakpoint
+from pyvm.debug.lines import Lines
 from pyvm.debug.places import Places
 from pyvm.debug.profile import Profile
 from pyvm.debug.steps import Effects, observe_step, preview_step
 from pyvm.debug.timeline import Timeline
-from pyvm.engine import FastEngine
 from pyvm.errors import LimitError
 from pyvm.evm.environment import World
+from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.machine import Machine
+from pyvm.evm.words import Word
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start
 
@@ -29,6 +32,7 @@ class Snapshot:
     last: Effects | None
     next: Effects | None  # once the run is done: none, or else the step that failed
     limit: LimitError | None  # what forbids the next step
+    stop: Breakpoint | None  # the breakpoint that holds here
 
     @property
     def depth(self) -> int:
@@ -36,18 +40,23 @@ class Snapshot:
 
 
 class Inspection:
-    def __init__(self, scenario: Scenario, world: World) -> None:
+    def __init__(self, scenario: Scenario, world: World, engine: Interpreter) -> None:
         self.scenario = scenario
+        self.world = world
         self.call = scenario.calls[scenario.moment.call]
-        self.start = partial(start, scenario, self.call, world, FastEngine())
+        self.start = partial(start, scenario, self.call, world, engine)
         self.timeline = Timeline(self.start)
         self.sources = Places(scenario)
-        self.profile = Profile(self.start(), scenario, self.sources)
+        self.lines = Lines(self.sources, self.timeline)
         self.name_of = lru_cache(256)(self._name_of)
         self.slot_names_of = lru_cache(64)(self._slot_names_of)
         self._effects: dict[int, Effects] = {}
 
-    def snapshot(self, position: int) -> Snapshot:
+    @cached_property
+    def profile(self) -> Profile:
+        return Profile(self.start(), self.scenario, self.sources)
+
+    def snapshot(self, position: int, stop: Breakpoint | None = None) -> Snapshot:
         last = self.effects(position - 1)
         machine, upcoming, limit = self.timeline.seek(position), None, None
         if machine.outcome:
@@ -57,7 +66,7 @@ class Inspection:
                 upcoming = self._effects.get(position) or preview_step(machine)
             except LimitError as error:
                 limit = error
-        return Snapshot(self, machine, last, upcoming, limit)
+        return Snapshot(self, machine, last, upcoming, limit, stop)
 
     def effects(self, position: int) -> Effects | None:
         """Of the step from this position. Working them out leaves the machine just after it."""
@@ -83,10 +92,14 @@ class Inspection:
         effects = observe_step(machine)
         self._effects[effects.position] = effects
 
-    def _slot_names_of(self, code: bytes) -> SlotNames | None:
+    def _slot_names_of(self, code: bytes) -> Callable[[Word], str | None] | None:
         artifact = self.sources.artifact_of(code)
         layout = artifact.storage_layout if artifact else None
-        return SlotNames(layout, self.profile.preimage) if layout else None
+        if not layout:
+            return None
+        from pyvm.contracts.source.slot_names import SlotNames
+
+        return SlotNames(layout, self.profile.preimage)
 
     def _name_of(self, code: bytes) -> str:
         """What a breakpoint calls this code."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyvm.contracts.source.place import Line, Place
 from pyvm.errors import InputError
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 EDITOR = -1  # the file that a line breakpoint names, in hex or mnemonics
 
 _JUMPDEST = b"\x5b"
+
+
+class SourceLine(NamedTuple):
+    file: str | None  # none for hex or mnemonics
+    number: int
+    text: str
 
 
 class Places:
@@ -44,6 +50,13 @@ class Places:
             return Place(EDITOR, *span)
         return self.compiled.place(code, pc) if self.compiled else None
 
+    def source_line(self, place: Place) -> SourceLine:
+        scenario = self._scenario
+        file = next((file for file in scenario.sources if file.id == place.file), None)
+        text = file.text if file and file.text is not None else scenario.program.source
+        line = "".join(text.split("\n")[place.line - 1 : place.line])
+        return SourceLine(file.name if file else None, place.line, line.strip())
+
     def line(self, code: bytes, pc: int) -> Line | None:
         if span := self._spans_of(code).get(pc):
             return EDITOR, span[0]
@@ -52,12 +65,15 @@ class Places:
     def entries(self, code: bytes, file: int, line: int) -> list[int]:
         if file != EDITOR:
             return self.compiled.entries(code, file, line) if self.compiled else []
-        found, previous = [], None
-        for pc, span in self._spans_of(code).items():
-            if span[0] == line and (previous != line or code[pc : pc + 1] == _JUMPDEST):
-                found.append(pc)
-            previous = span[0]
-        return found
+        spans = self._spans_of(code)
+        # A line with no instruction, such as a label's, stands for the next one that has.
+        line = min((span[0] for span in spans.values() if span[0] >= line), default=0)
+        pcs = [pc for pc, span in spans.items() if span[0] == line]
+        return pcs[:1] + [pc for pc in pcs[1:] if self.is_loop_head(code, pc)]
+
+    def is_loop_head(self, code: bytes, pc: int) -> bool:
+        """Whether a loop in the editor's text may begin here, even in the middle of a line."""
+        return code[pc : pc + 1] == _JUMPDEST and pc in self._spans_of(code)
 
     def nesting(self, code: bytes, pc: int) -> int:
         return self.compiled.nesting(code, pc) if self.compiled else 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pyvm.contracts.source import preimages
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import LimitError
+from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.machine import Machine
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start, starting_world, world_after
@@ -19,12 +20,12 @@ class Preimages(preimages.Preimages):
         if hashing.pushed and len(hashing.read) <= _LONGEST:
             self.add(hashing.pushed[0], bytes(memory[hashing.read.start : hashing.read.stop]))
 
-    def recall(self, scenario: Scenario) -> Iterator[None]:
+    def recall(self, scenario: Scenario, engine: Interpreter) -> Iterator[None]:
         """Run the calls before the selected one again, for the slots that they left behind."""
         world, budget = starting_world(scenario), _MOST_RECALLED_STEPS
         for call in scenario.calls[: scenario.moment.call]:
             try:
-                machine = start(scenario, call, world)
+                machine = start(scenario, call, world, engine)
                 while machine.outcome is None and machine.position < budget:
                     self._step(machine)
                     yield

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, get_args
 
+from pyvm.contracts.source.place import Line
 from pyvm.debug.places import Places
 from pyvm.debug.preimages import Preimages
 from pyvm.debug.steps import Effects, observe_step
@@ -40,7 +41,7 @@ class Tally:
     first: int
     pc: int
     name: str
-    line: tuple[int, int] | None  # with its file
+    line: Line | None
     is_helper: bool  # one of the compiler's, whose gas counts for the line that it works for
     runs: int = 0
     gas: int = 0
@@ -54,13 +55,13 @@ class Profile:
         self.dearest: dict[bytes, int] = defaultdict(int)  # the most gas in a tally, by code
         self.runs_by_name: dict[str, int] = defaultdict(int)
         self.gas_by_name: dict[str, int] = defaultdict(int)
-        self.gas_by_line: dict[tuple[int, int], int] = defaultdict(int)
+        self.gas_by_line: dict[Line | None, int] = defaultdict(int)
         self._marks: dict[MarkKind, list[int]] = {kind: [] for kind in get_args(MarkKind)}
         self.preimage = Preimages()
         self._sources = sources
         # From each of these steps on, helpers work for the instruction at that pc, or for none.
         self._served_from, self._served = array("q", [0]), array("q", [-1])
-        self.work = chain(self._walk(machine), self.preimage.recall(scenario))
+        self.work = chain(self._walk(machine), self.preimage.recall(scenario, machine.engine))
 
     def served_at(self, step: int) -> int | None:
         """The pc of the instruction for which the helper that runs at this step is working."""
@@ -76,33 +77,45 @@ class Profile:
         )
 
     def _walk(self, machine: Machine) -> Iterator[None]:
-        latest: dict[int, Tally] = {}  # by the start of its frame: the last that is no helper's
+        # For each frame: the last instruction that is no helper's, and the line that pays.
+        served: list[Tally | None] = [None]
+        paying: list[Line | None] = [None]
+        self._count_call_without_steps(machine)
         while machine.outcome is None and self.steps < MOST_STEPS:
-            frame = machine.frame
+            frame, depth = machine.frame, len(machine.frames) - 1
             code, pc, gas = frame.message.code, frame.pc, frame.gas
             try:
                 if code[pc] in _WATCHED:
                     cost = self._note(observe_step(machine), frame.memory)
                 else:
                     machine.run(self.steps + 1)
-                    cost = gas - frame.gas
+                    cost = gas - frame.gas_left
             except LimitError:
                 break
             if frame.outcome and frame.outcome.reason and frame.pc == pc:
                 self._marks["failure"].append(self.steps)
-                cost = 0 if frame.outcome.faulted else cost
             tally = self._count(code, pc, cost, machine.env.fork)
             if tally.is_helper:
-                served = latest.get(frame.start)
-                self._serve(served.pc if served else -1)
-                tally = served or tally
+                self._serve(served[depth])
+                tally = served[depth] or tally
             else:
-                latest[frame.start] = tally
-            if tally.line:
-                self.gas_by_line[tally.line] += cost
+                served[depth] = tally
+            # Code without lines is paid for by the line that called it.
+            line = paying[depth] = tally.line or paying[depth]
+            self.gas_by_line[line] += cost
+            if len(machine.frames) - 1 > depth:
+                served[depth + 1 :], paying[depth + 1 :] = [None], [line]
             self.steps += 1
             yield
         self.complete = True
+
+    def _count_call_without_steps(self, machine: Machine) -> None:
+        """A call straight to a precompile, or a creation at an address that is taken."""
+        message = machine.frames[0].message
+        if machine.outcome and (cost := message.gas - machine.outcome.gas_left):
+            precompile = machine.precompile_of(message)
+            name = precompile.name if precompile else message.kind
+            self.runs_by_name[name], self.gas_by_name[name], self.gas_by_line[None] = 1, cost, cost
 
     def _count(self, code: bytes, pc: int, cost: int, fork: Fork) -> Tally:
         tallies = self.tallies.setdefault(code, {})
@@ -119,20 +132,21 @@ class Profile:
         self.gas_by_name[tally.name] += cost
         return tally
 
-    def _serve(self, pc: int) -> None:
+    def _serve(self, served: Tally | None) -> None:
+        pc = served.pc if served else -1
         if pc != self._served[-1]:
             self._served_from.append(self.steps)
             self._served.append(pc)
 
     def _note(self, step: Effects, memory: bytearray) -> int:
         if step.error or step.opcode is None:
-            return 0
+            return step.gas
+        if step.logs:
+            self._marks["log"].append(step.position)
         if step.opcode.kind == SENDS:
             self._marks["call"].append(step.position)
         elif step.access:
             self._marks["write"].append(step.position)
-        elif step.name.startswith("LOG"):
-            self._marks["log"].append(step.position)
         elif step.name.startswith("KECCAK"):
             self.preimage.note(step, memory)
         return step.gas

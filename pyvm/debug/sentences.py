@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pyvm.debug.steps import Effects
 from pyvm.evm.opcodes.record import SENDS
-from pyvm.evm.words import ADDRESS_MASK, MASK, Word, address_hex, signed
+from pyvm.evm.words import ADDRESS_MASK, MASK, Address, Word, address_hex, signed
 
 _READABLE = 1 << 32  # beyond this, a word is more often a hash or a mask than a count
 
@@ -26,6 +26,13 @@ def short_hex(word: int) -> str:
     return f"0x{digits[:kept]}…{digits[-min(kept, 4) :]}"
 
 
+def short_address(address: Address) -> str:
+    """The one way to abbreviate an address. The page's `shortened` does the same."""
+    if address < 1 << 40:
+        return hex(address)
+    return f"{address_hex(address)[:6]}…{address_hex(address)[-4:]}"
+
+
 def count(number: int, unit: str) -> str:
     return f"{_Operand(number)} {unit}{'' if number == 1 else 's'}"
 
@@ -44,8 +51,7 @@ class _Operand:
             case "signed" if signed(word) < 0:
                 return f"−{_Operand(-signed(word))}"
             case "address":
-                address = address_hex(word & ADDRESS_MASK)
-                return short_hex(word) if word < 1 << 16 else f"{address[:6]}…{address[-4:]}"
+                return short_address(word & ADDRESS_MASK)
             case "truth":
                 return "true (1)" if word else "false (0)"
             case "bytes":
@@ -86,10 +92,11 @@ def _template(step: Effects, usual: str) -> str:
 def gas_sentence(step: Effects) -> str:
     """For example "22,100 = 2,100 cold slot + 20,000 first write"."""
     if step.error:
-        return "A failure uses up all the gas that the frame has left"
+        return f"{step.gas:,}: a failure uses up all the gas that the frame has left"
     text = f"{step.gas:,}"
     if len(step.charges) > 1:
-        text += " = " + " + ".join(f"{amount:,} {why}" for amount, why in step.charges)
+        terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in step.charges)
+        text += " = " + " ".join(terms).removeprefix("+ ")
     elif step.charges and step.charges[0][1] != "base":
         text += f" ({step.charges[0][1]})"
     if step.passed_on:

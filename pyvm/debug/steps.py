@@ -8,10 +8,11 @@ from pyvm.evm.gas import PASSED_ON
 from pyvm.evm.machine import Machine
 from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, SENDS, SWAP, Span
-from pyvm.evm.state import Slot
+from pyvm.evm.state import Log, Slot
 from pyvm.evm.words import Word
 
 NO_BYTES = range(0)
+LOST = "lost to the failure"
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Effects:
     read: range  # of memory
     written: range
     access: SlotAccess | None
-    charges: list[tuple[int, str]]
+    logs: list[Log]
+    charges: list[tuple[int, str]]  # over all steps, these add up to the gas used
     passed_on: int  # gas that goes to a new frame, and is no cost of this step
     refund: int
     error: str | None  # why the instruction itself failed
@@ -90,11 +92,12 @@ def observe_step(machine: Machine) -> Effects:
     inputs = top[: -len(opcode.inputs) - 1 : -1] if opcode else []
     fits = opcode is not None and len(inputs) == len(opcode.inputs)
     access = _slot_access(frame, opcode.name, inputs) if opcode and fits else None
+    gas_before, logs_before = gas_left(machine), len(state.logs)
 
     receipt, ended = step_and_watch(machine)
 
     error = frame.outcome.error if frame.outcome and frame.outcome.faulted else None
-    charges = [(opcode.price(code.fork), "base"), *receipt] if opcode else []
+    charges = [(opcode.price(code.fork), "base"), *receipt] if opcode and not error else []
     read = written = NO_BYTES
     pushed = []
     if opcode and not error:
@@ -106,8 +109,13 @@ def observe_step(machine: Machine) -> Effects:
             pushed = frame.stack[-1:]
             written = written[: len(frame.return_data)] if opcode.kind == SENDS else written
     gone = [(each.message, each.outcome) for each in ended if each.outcome]
-    if frame in ended and frame.outcome and frame.message.creates and frame.outcome.success:
-        charges.append((frame.gas - frame.outcome.gas_left, "storing the code"))
+    passed_on = sum(amount for amount, why in charges if why == PASSED_ON)
+    charges = [(amount, why) for amount, why in charges if why != PASSED_ON]
+    if opcode and opcode.kind == SENDS and not error:
+        charges += _charges_of_callee(machine, ended[0] if ended else machine.frame, passed_on)
+    rest = gas_before - gas_left(machine) - sum(amount for amount, _ in charges)
+    has_failed = any(not outcome.success for _, outcome in gone)
+    charges.append((rest, LOST if has_failed else "storing the code"))
     return Effects(
         position,
         pc,
@@ -118,14 +126,30 @@ def observe_step(machine: Machine) -> Effects:
         read,
         written,
         None if error else access,
-        [(amount, why) for amount, why in charges if amount and why != PASSED_ON],
-        sum(amount for amount, why in charges if why == PASSED_ON),
-        state.refund - refund if all(outcome.success for _, outcome in gone) else 0,
+        [state.logs[index] for index in range(logs_before, len(state.logs))],
+        [(amount, why) for amount, why in charges if amount],
+        passed_on,
+        0 if has_failed else state.refund - refund,
         error,
         depth,
         gone,
         len(machine.frames) - 1,
     )
+
+
+def gas_left(machine: Machine) -> int:
+    """Over all frames, so that gas which one passes to another is not counted as spent."""
+    return sum(frame.gas_left for frame in machine.frames)
+
+
+def _charges_of_callee(machine: Machine, callee: Frame, passed_on: int) -> list[tuple[int, str]]:
+    """The stipend is part of the price of sending value, and the callee gets it back to spend.
+    A precompile takes no step of its own, so the instruction that calls it bears its price."""
+    charges = [(passed_on - callee.message.gas, "stipend")]
+    precompile = machine.precompile_of(callee.message)
+    if precompile and callee.outcome and callee.outcome.success:
+        charges.append((callee.message.gas - callee.outcome.gas_left, precompile.name))
+    return charges
 
 
 def preview_step(machine: Machine) -> Effects:

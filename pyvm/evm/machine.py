@@ -203,13 +203,13 @@ class Machine:
             if frame.outcome is None:
                 return
             self.ripemd_touched |= RIPEMD in state.touched and state.is_empty(RIPEMD)
+            if self.observer:  # first, so that it can see what a failure undoes
+                self.observer.left(self, frame)
             if not frame.outcome.success:
                 state.undo_to(frame.journal_mark)
                 if self.ripemd_touched and self.env.fork.clears_empty_accounts:
                     # Mainnet once kept this one touch through a failure, so it is the rule.
                     state.add(state.touched, RIPEMD)
-            if self.observer:
-                self.observer.left(self, frame)
             if len(frames) == 1:
                 return
             frames.pop()

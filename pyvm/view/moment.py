@@ -1,12 +1,13 @@
 """The view of one moment of a run. It only reads the debugger's snapshot, and moves nothing."""
 
 from functools import lru_cache
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
 from pyvm.debug.places import EDITOR
+from pyvm.debug.sentences import short_address
 from pyvm.debug.sequence import ending_of
-from pyvm.debug.steps import memory_range
+from pyvm.debug.steps import gas_left, memory_range
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.words import address_hex
 from pyvm.view.accounts import BalanceRow, StorageRow, balances_page, storage_page
@@ -64,6 +65,7 @@ class View(TypedDict):
     position: int
     done: bool
     limit: str | None  # a limit of the product that stops the run here; it is no EVM result
+    stop: NotRequired[str]  # the breakpoint that holds at this step: "a write to slot 0x1"
     frame: FrameView
     gasUsed: Amount
     refund: Amount
@@ -96,14 +98,14 @@ class Viewer:
         frame, listing = machine.frame, self.listing(snapshot)
         program = listing.page(windows.get("program"), frame.pc, inspection.profile)
         last = explain_last(snapshot, listing)
-        gas_left = sum(each.gas_left for each in machine.frames)
-        ending = machine.outcome and ending_of(inspection.scenario, inspection.call, machine)
-        return {
+        scenario, failures = inspection.scenario, inspection.timeline.calls.failures
+        ending = machine.outcome and ending_of(scenario, inspection.call, machine, failures)
+        view: View = {
             "position": machine.position,
             "done": ending is not None,
             "limit": f"Stopped here: {snapshot.limit}" if snapshot.limit else None,
             "frame": _frame(snapshot),
-            "gasUsed": str(machine.frames[0].message.gas - gas_left),
+            "gasUsed": str(machine.frames[0].message.gas - gas_left(machine)),
             "refund": str(machine.state.refund),
             "next": explain(snapshot.next, listing) if snapshot.next else None,
             "last": last,
@@ -119,6 +121,11 @@ class Viewer:
             "balances": balances_page(snapshot, windows.get("balances")),
             "calls": calls_page(snapshot, windows.get("calls")),
         }
+        if snapshot.stop:
+            from pyvm.debug.breakpoint_text import describe
+
+            view["stop"] = describe(snapshot.stop, short_address)
+        return view
 
 
 def _frame(snapshot: Snapshot) -> FrameView:

@@ -9,6 +9,7 @@ from base64 import urlsafe_b64encode
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
+from pyvm.debug.cursor import Cursor
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
@@ -52,9 +53,10 @@ def record(scenario: Scenario) -> tuple[str, int]:
 
     first_rows: Window = {"start": 0, "count": 32, "follow": True}
     windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
+    cursor = Cursor(inspection, scenario.moment.breakpoints)
     viewer, views, top_row = Viewer(), {}, 0
     for position in range(first, last + 1):
-        snapshot = inspection.snapshot(position)
+        snapshot = cursor.snapshot(position)
         is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
         count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
         windows["program"] = {"start": top_row, "count": count, "follow": True}
@@ -77,7 +79,7 @@ def _inspect(scenario: Scenario) -> Inspection:
             )
     if sequence.limit:
         raise LimitError(sequence.limit)
-    return Inspection(scenario, sequence.worlds[-1])
+    return sequence.inspect()
 
 
 def _pack(scenario: Scenario, total: int | None, views: list[View]) -> str:

@@ -3,16 +3,16 @@
 import gc
 from collections.abc import Iterator
 from time import perf_counter
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from pyvm.debug.cursor import Cursor
-from pyvm.debug.inspection import Inspection
 from pyvm.debug.moves import Move
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work
 from pyvm.debug.tracing import trace_text
 from pyvm.errors import InputError, LimitError
-from pyvm.formats.scenario.model import CodeBreakpoint, LineBreakpoint, Scenario
+from pyvm.formats.scenario import from_json
+from pyvm.formats.scenario.model import Scenario
 from pyvm.view.documents import Loaded, read_draft
 from pyvm.view.moment import View, Viewer, Windows
 from pyvm.view.session import Session
@@ -28,6 +28,7 @@ class Progress(TypedDict):
     position: int
     view: View | None  # none during a long move, nor while earlier calls are still running
     notice: str | None  # why a move went nowhere: "Nothing has written that byte"
+    activity: NotRequired[str]  # of a move that the position does not go along with
 
 
 class Peeked(TypedDict):
@@ -47,7 +48,6 @@ class Run:
         self.scenario = scenario
         self.breakpoints = scenario.moment.breakpoints
         self.sequence = Sequence(scenario)
-        self.inspection: Inspection | None = None
         self.cursor: Cursor | None = None
         self.viewer = Viewer()
         self.move: Work | None = None
@@ -57,32 +57,38 @@ class Run:
 
     def prepare(self) -> Work:
         sequence, index = self.sequence, self.scenario.moment.call
-        if self.inspection is None:
+        if self.cursor is None:
             yield from sequence.run_first(index)
             if sequence.limit is None:
                 try:
-                    self.inspection = Inspection(self.scenario, sequence.worlds[index])
-                    self.cursor = Cursor(self.inspection)
+                    self.cursor = Cursor(sequence.inspect(), self.breakpoints)
                 except LimitError as limit:
                     sequence.limit = f"Call {index + 1} cannot start: {limit}"
 
     def moving(self, move: Move) -> Work:
         yield from self.prepare()
         if self.cursor:
-            self.notice = yield from self.cursor.move(move, self.breakpoints)
+            self.notice = yield from self.cursor.move(move)
 
     def surveying(self) -> Work:
         for _ in self.prepare():
             if self.sequence.steps > MOST_UNASKED_STEPS:
                 return
             yield
-        if self.inspection:
-            yield from survey_work(self.inspection, self.sequence)
+        if self.cursor:
+            yield from survey_work(self.cursor.inspection, self.sequence)
 
     def progress(self, moving: bool, view: View | None) -> Progress:
         notice, self.notice = self.notice if self.cursor else self.sequence.limit, None
         position = self.cursor.position if self.cursor else 0
-        return {"moving": moving, "position": position, "view": view, "notice": notice}
+        progress = Progress(moving=moving, position=position, view=view, notice=notice)
+        if moving and self.cursor is None:
+            number, steps = len(self.sequence.endings) + 1, self.sequence.steps
+            progress["activity"] = f"Running call {number} first: step {steps:,}"
+        elif moving and self.cursor and not self.cursor.is_running:
+            reached = self.cursor.inspection.timeline.machine.position
+            progress["activity"] = f"Searching: {abs(position - reached):,} steps from here"
+        return progress
 
 
 class _Loaded:
@@ -123,25 +129,27 @@ def look(session: Session, windows: Windows) -> Progress:
     run, view = run_of(session), None
     run.move = None
     _work(run.prepare(), _SLICE_SECONDS)
-    if run.inspection and run.cursor:
+    if run.cursor:
         run.cursor.pause()
-        view = run.viewer.view(run.inspection.snapshot(run.cursor.position), windows)
+        view = run.viewer.view(run.cursor.snapshot(), windows)
     return run.progress(moving=False, view=view)
 
 
 def peek(session: Session, position: int, windows: Windows) -> Peeked:
     """A view, without going there. Only among steps that have run: a new one could be slow."""
     run = run_of(session)
-    if run.inspection and 0 <= position < run.inspection.timeline.frontier and not run.move:
-        return {"view": run.viewer.view(run.inspection.snapshot(position), windows)}
+    if run.cursor and 0 <= position < run.cursor.inspection.timeline.frontier and not run.move:
+        return {"view": run.viewer.view(run.cursor.snapshot(position), windows)}
     return {"view": None}
 
 
 def set_breakpoints(session: Session, breakpoints: list[BreakpointJson]) -> dict[str, None]:
-    run_of(session).breakpoints = tuple(
-        LineBreakpoint(**point) if "line" in point else CodeBreakpoint(**point)
-        for point in breakpoints
-    )
+    """They also apply to a move that is under way. Views fetched before have a stale `stop`."""
+    run = run_of(session)
+    draft = {"program": {"code": "0x"}, "moment": {"breakpoints": breakpoints}}
+    run.breakpoints = from_json(draft).moment.breakpoints
+    if run.cursor:
+        run.cursor.breakpoints.replace(run.breakpoints)
     return {}
 
 
@@ -150,16 +158,16 @@ def survey(session: Session) -> Survey:
     run = run_of(session)
     # A move in hand counts on the machine staying where it was left.
     more = run.move is not None or _work(run.surveying(), _SURVEY_SECONDS)
-    return survey_json(run.inspection, run.sequence, more)
+    return survey_json(run.cursor.inspection if run.cursor else None, run.sequence, more)
 
 
 def trace(session: Session, restart: bool) -> TraceSlice:
     """EIP-3155 lines, a slice at a time; `restart` on the first request."""
     run = run_of(session)
-    if run.inspection is None:
+    if run.cursor is None:
         raise InputError("the calls before this one have not finished")
     if restart:
-        run.trace, run.traced = trace_text(run.inspection.start()), 0
+        run.trace, run.traced = trace_text(run.cursor.inspection.start()), 0
     lines: list[str] = []
     more = _work(map(lines.append, run.trace), _SLICE_SECONDS)
     run.traced += len(lines)

@@ -49,7 +49,8 @@ class Survey(TypedDict):
     profiled: int  # the first steps, which marks, heat and the figures below cover
     marks: list[Mark]  # at most a few hundred, spread over the run
     gasByOpcode: list[OpcodeGas]  # dearest first; a call leaves out what the callee's steps used
-    gasByLine: list[LineGas]
+    gasByLine: list[LineGas]  # a call to code without lines counts for the line that makes it
+    gasOnNoLine: Amount  # the rest of the gas used
     results: list[RunResult | None]  # for each of the scenario's calls; none until it has run
     contracts: list[ContractRow]  # the first 100 accounts with code after the calls that have run
 
@@ -61,7 +62,7 @@ def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
         yield from timeline.travel(MOST_UNASKED_STEPS)
     if timeline.end is not None and not timeline.limit:
         if len(sequence.endings) == scenario.moment.call:
-            sequence.finish(timeline.seek(timeline.end))
+            sequence.finish(timeline.seek(timeline.end), timeline.calls.failures)
         for _ in sequence.run_first(len(scenario.calls)):
             if sequence.steps > MOST_UNASKED_STEPS:
                 break
@@ -80,6 +81,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         "marks": [],
         "gasByOpcode": [],
         "gasByLine": [],
+        "gasOnNoLine": "0",
         "results": results + [None] * (len(sequence.scenario.calls) - len(results)),
         "contracts": [],
     }
@@ -98,9 +100,11 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
         "gasByOpcode": _gas_by_opcode(profile),
         "gasByLine": [
-            {"file": None if file == EDITOR else file, "line": line, "gas": str(gas)}
-            for (file, line), gas in profile.gas_by_line.items()
+            {"file": None if line[0] == EDITOR else line[0], "line": line[1], "gas": str(gas)}
+            for line, gas in profile.gas_by_line.items()
+            if line
         ],
+        "gasOnNoLine": str(profile.gas_by_line.get(None, 0)),
         "contracts": _contracts(inspection, sequence.worlds[-1]),
     }
 

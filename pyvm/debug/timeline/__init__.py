@@ -4,8 +4,9 @@ reverts need no code of their own here.
 Long work is a generator that yields every few milliseconds, so that a page can stay alive.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from time import perf_counter
+from typing import TypeVar
 
 from pyvm import limits
 from pyvm.debug.timeline.calls import CallIndex
@@ -13,7 +14,8 @@ from pyvm.debug.timeline.checkpoints import Checkpoints
 from pyvm.errors import LimitError
 from pyvm.evm.machine import FOREVER, Machine, Observer, Stops
 
-Work = Iterator[None]
+Work = Generator[None, None, None]
+Answer = TypeVar("Answer")
 
 _NEAR = 1_024  # steps that take no noticeable time to run again
 _LONGEST_STRIDE = 65_536
@@ -43,7 +45,7 @@ class Timeline:
 
     def travel(self, target: int) -> Work:
         machine = self.machine
-        target = self._within_run(max(target, 0))
+        target = self.within_run(max(target, 0))
         checkpoint = self.checkpoints.before(target)
         if not checkpoint.position <= machine.position <= target:
             if machine.position == self.frontier and self.end is None:
@@ -54,13 +56,11 @@ class Timeline:
             self._keep_spare()
         yield from self._advance(target)
 
-    def proceed(self, stops: Stops | None, floor: int = 0) -> Work:
-        """Take a step, then run to a breakpoint or until fewer than `floor` frames are left."""
-        if not stops and not floor:
-            yield from self.travel(FOREVER)
-            return
+    def proceed(self, stops: Stops) -> Work:
+        """Take a step, then run to one of these pcs."""
         yield from self._advance(self.machine.position + 1)
-        yield from self._advance(FOREVER, stops, floor)
+        while self.machine.position != self.end and not self.stride(FOREVER, stops):
+            yield
 
     def take(self, step: Callable[[Machine], object]) -> bool:
         """Let `step` move the machine on, and say whether the product's limits allowed it."""
@@ -80,24 +80,26 @@ class Timeline:
             self.checkpoints.extend(machine)
         return True
 
-    def _advance(self, target: int, stops: Stops | None = None, floor: int = 0) -> Work:
-        stopped = False
+    def stride(self, target: int, stops: Stops | None = None, floor: int = 0) -> bool:
+        """Run towards the target for a few milliseconds. True if `stops` or `floor` ended that."""
+        machine, goal, stopped = self.machine, self.within_run(target), False
+        began, start = perf_counter(), machine.position
+        until = min(goal, start + self._stride, max(self.checkpoints.next_due, start) + _NEAR)
 
-        def stride(machine: Machine) -> None:
+        def run(machine: Machine) -> None:
             nonlocal stopped
-            goal = self._within_run(target)
-            due = max(self.checkpoints.next_due, machine.position) + _NEAR
-            until = min(goal, machine.position + self._stride, due)
-            # A checkpoint need not fall on an exact step. Only the last stop must.
-            exact = goal - machine.position <= _NEAR
-            stopped = machine.run(until, stops, floor, exact)
+            # A checkpoint need not fall on an exact step. Only the target must.
+            stopped = machine.run(until, stops, floor, exact=goal - start <= _NEAR)
 
-        while not stopped and self.machine.position < self._within_run(target):
-            began, start = perf_counter(), self.machine.position
-            self.take(stride)
-            self._pace(self.machine.position - start, perf_counter() - began)
-            if self.machine.is_about_to_halt:
-                self._keep_spare()  # the view of the end shows what the last step did
+        self.take(run)
+        self._pace(machine.position - start, perf_counter() - began)
+        if machine.is_about_to_halt:
+            self._keep_spare()  # the view of the end shows what the last step did
+        return stopped
+
+    def _advance(self, target: int) -> Work:
+        while self.machine.position < self.within_run(target):
+            self.stride(target)
             yield
 
     def _pace(self, steps: int, seconds: float) -> None:
@@ -112,10 +114,15 @@ class Timeline:
         if position - self.checkpoints.before(position).position > _NEAR:
             self.checkpoints.add_spare(self.machine)
 
-    def _within_run(self, position: int) -> int:
+    def within_run(self, position: int) -> int:
         return position if self.end is None else min(position, self.end)
 
 
-def finish(work: Work) -> None:
-    for _ in work:
-        pass
+def finish(work: Generator[None, None, Answer]) -> Answer:
+    """Do it all at once, and give what it ends with."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as finished:
+            answer: Answer = finished.value
+            return answer

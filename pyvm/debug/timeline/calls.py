@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from pyvm.debug.timeline.failures import Failures
 from pyvm.evm.frame import Frame, Message, Outcome
 from pyvm.evm.machine import Machine
 
@@ -15,10 +16,19 @@ class CallRecord:
     input_size: int
     precompile: str | None
     depth: int
+    parent: "CallRecord | None"
     start: int
     end: int | None = None
     outcome: Outcome | None = None
     output_size: int = 0
+
+    @property
+    def is_undone(self) -> bool:
+        """Whether a call around it has failed, as far as the run is known."""
+        around = self.parent
+        while around and (around.outcome is None or around.outcome.success):
+            around = around.parent
+        return around is not None
 
 
 class CallIndex:
@@ -27,9 +37,11 @@ class CallIndex:
     def __init__(self, budget: int) -> None:
         self.records: list[CallRecord] = []
         self.rows: dict[int, int] = {}  # by start: one step begins one call at most
+        self.failures = Failures()
         self._room = budget
 
     def entered(self, machine: Machine, frame: Frame) -> None:
+        self.failures.entered(machine, frame)
         if frame.start in self.rows or (self._room < 0 and self.records):
             return
         message = frame.message
@@ -43,11 +55,13 @@ class CallIndex:
                 len(sent),
                 precompile.name if precompile else None,
                 len(machine.frames) - 1,
+                self.records[self.rows[machine.frames[-2].start]] if self.records else None,
                 frame.start,
             )
         )
 
     def left(self, machine: Machine, frame: Frame) -> None:
+        self.failures.left(machine, frame)
         row = self.rows.get(frame.start)
         if row is None or frame.outcome is None or self.records[row].end is not None:
             return

@@ -1,11 +1,11 @@
-"""Looking back through a run: for the last breakpoint, and for where a value came from."""
+"""Looking back through a run: for an instruction, and for where a value came from."""
 
 from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 from pyvm.debug.steps import memory_range
 from pyvm.debug.timeline import Timeline
-from pyvm.evm.machine import Stops
+from pyvm.evm.machine import FOREVER
 from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, SENDS, SWAP
 from pyvm.evm.state import Slot
@@ -64,20 +64,16 @@ def last_step_where(
     return None
 
 
-def last_stop(timeline: Timeline, position: int, stops: Stops) -> Search:
-    """Run each stretch between checkpoints at full speed, from the latest one back."""
-    machine = timeline.machine
-    while stops and position > 0:
-        start, found = timeline.checkpoints.before(position - 1).position, None
+def next_run_of(timeline: Timeline, position: int, pc: int) -> Search:
+    """The next step at this pc of the code that is running, or else the first."""
+    machine = timeline.seek(position)
+    stops = {machine.frame.message.code: frozenset([pc])}
+    for start, end in ((position + 1, FOREVER), (0, position + 1)):
         yield from timeline.travel(start)
-        while machine.position < position:
-            if machine.run(min(position, machine.position + 8_192), stops):
-                found = machine.position
-                machine.run(found + 1)
+        while machine.position < timeline.within_run(end):
+            if timeline.stride(end, stops):
+                return machine.position
             yield
-        if found is not None:
-            return found
-        position = start
     return None
 
 
@@ -125,7 +121,7 @@ def slot_origin(timeline: Timeline, position: int, slot: Slot, transient: bool) 
     table = state.transient if transient else state.storage
     writes = [
         index
-        for index, (changed, key, old) in enumerate(state.journal)
+        for index, (changed, key, old, *_) in enumerate(state.journal)
         if changed is table and key == slot and (transient or old is not None)  # None: warming
     ]
     return last_step_where(

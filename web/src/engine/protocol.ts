@@ -72,6 +72,8 @@ export interface Progress {
   view: View | null;
   /** why a move went nowhere: "Nothing has written that byte" */
   notice: string | null;
+  /** of a move that the position does not go along with */
+  activity?: string;
 }
 
 export interface Recorded {
@@ -161,6 +163,7 @@ export interface Understanding {
 
 /** Each request's arguments and reply. Bad input rejects with its message. */
 export interface Requests {
+  /** They also apply to a move that is under way. Views fetched before have a stale `stop`. */
   breakpoints: [{ breakpoints: Breakpoint[] }, Record<string, null>];
   /** Checks a draft without loading it. */
   check: [{ draft: Draft }, Loaded];

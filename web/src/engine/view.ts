@@ -227,7 +227,10 @@ export interface Survey {
   marks: Mark[];
   /** dearest first; a call leaves out what the callee's steps used */
   gasByOpcode: OpcodeGas[];
+  /** a call to code without lines counts for the line that makes it */
   gasByLine: LineGas[];
+  /** the rest of the gas used */
+  gasOnNoLine: Amount;
   /** for each of the scenario's calls; none until it has run */
   results: (RunResult | null)[];
   /** the first 100 accounts with code after the calls that have run */
@@ -240,6 +243,8 @@ export interface View {
   done: boolean;
   /** a limit of the product that stops the run here; it is no EVM result */
   limit: string | null;
+  /** the breakpoint that holds at this step: "a write to slot 0x1" */
+  stop?: string;
   frame: FrameView;
   gasUsed: Amount;
   refund: Amount;

@@ -1,0 +1,97 @@
+"""What failed calls leave no trace of in the machine: where they began, and what they undid."""
+
+from typing import NamedTuple
+
+from pyvm.evm.frame import Frame, Outcome
+from pyvm.evm.machine import Machine
+from pyvm.evm.state import Log, Slot
+from pyvm.evm.words import Word
+
+MOST_UNDONE = 2_000  # slots and logs, in one run
+_LONGEST_LOG = 65_536  # bytes; a longer one is kept only in part
+
+SlotKey = tuple[Slot, bool]  # with whether it is transient
+
+
+class Origin(NamedTuple):
+    """The step at which a failure began. Callers that pass it on are not its origin."""
+
+    step: int
+    pc: int
+    instruction: str
+    depth: int
+    outcome: Outcome
+
+
+class Undone(NamedTuple):
+    position: int  # just after the failure
+    slots: dict[SlotKey, tuple[Word, Word]]  # each value before the call, and at its failure
+    first_log: int  # how many logs stand before these
+    logs: list[Log]
+
+
+class Failures:
+    """An observer. It listens to the first pass, and a replay tells it nothing new."""
+
+    def __init__(self) -> None:
+        self.origin: Origin | None = None  # of the outermost call's failure
+        self.undone: list[Undone] = []
+        self._last_calls: dict[int, Origin | None] = {}  # by the depth of the frame that made it
+        self._position = 0
+        self._undone_frames: set[int] = set()  # by start
+        self._room = MOST_UNDONE
+
+    def entered(self, machine: Machine, frame: Frame) -> None:
+        if self._is_current(machine):
+            self._last_calls[len(machine.frames) - 1] = None
+
+    def left(self, machine: Machine, frame: Frame) -> None:
+        if not self._is_current(machine) or frame.outcome is None:
+            return
+        depth, origin = len(machine.frames) - 1, None
+        if not frame.outcome.success:
+            origin = self._origin_of(machine, frame.outcome)
+            self._note_undone(machine, frame)
+        self._last_calls[depth - 1] = origin
+        if depth == 0:
+            self.origin = origin
+
+    def _is_current(self, machine: Machine) -> bool:
+        self._position = max(self._position, machine.position)
+        return machine.position == self._position
+
+    def _origin_of(self, machine: Machine, outcome: Outcome) -> Origin | None:
+        """A revert passes on its last call's failure, unless it has other data to give."""
+        frames = machine.frames
+        inner = self._last_calls.get(len(frames) - 1)
+        if inner and outcome.reason == "revert" and outcome.output in (b"", inner.outcome.output):
+            return inner
+        if machine.position == 0:
+            return None
+        # A call that took no step of its own is seen from the instruction that made it.
+        depth = len(frames) - 1 - (frames[-1].start == machine.position)
+        pc = frames[depth].pc
+        code = machine.engine.bytecode(frames[depth].message.code, machine.env.fork)
+        return Origin(machine.position - 1, pc, code.name_at(pc), depth, outcome)
+
+    def _note_undone(self, machine: Machine, frame: Frame) -> None:
+        if self._room <= 0 or frame.start in self._undone_frames:
+            return
+        state, first_log = machine.state, len(machine.state.logs)
+        slots: dict[SlotKey, tuple[Word, Word]] = {}
+        for table, key, old, *_ in state.journal[frame.journal_mark :]:
+            if table is state.logs:
+                first_log = min(first_log, key)
+            elif (table is state.storage or table is state.transient) and len(slots) < self._room:
+                transient = table is state.transient
+                if old is None:
+                    old = 0 if transient else state.original_value(key)
+                slots.setdefault((key, transient), (old, table[key]))
+        logs = [
+            state.logs[index]._replace(data=state.logs[index].data[:_LONGEST_LOG])
+            for index in range(first_log, len(state.logs))[: self._room]
+        ]
+        if slots or logs:
+            self._undone_frames.add(frame.start)
+            self.undone.append(Undone(machine.position, slots, first_log, logs))
+            self._room -= len(slots) + len(logs)
