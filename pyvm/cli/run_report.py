@@ -53,6 +53,8 @@ def final_state(result: Result) -> Iterator[str]:
         yield _label("Reason") + printable(reason).replace("\n", "\\n")
     beside = f"intrinsic gas {result.intrinsic_gas:,} and refund {result.refund:,} not counted"
     yield f"{_label('Gas used')}{result.gas_used:,}  {style(f'({beside})', dim=True)}"
+    if result.transaction_gas is not None:
+        yield f"{_label('In all')}{result.transaction_gas:,}  {style('(as in a receipt)', dim=True)}"
     yield f"{_label('Steps')}{result.steps:,}"
     yield f"{_label('Output')}0x{result.output.hex()}"
     yield f"{_label('Stack')}[{', '.join(map(hex, result.stack))}]"
@@ -87,7 +89,9 @@ def _label(text: str) -> str:
 
 
 def result_json(result: Result) -> dict[str, Any]:
+    whole = {"transaction_gas": result.transaction_gas, "matches_receipt": result.matches_receipt}
     return {
+        **{name: value for name, value in whole.items() if value is not None},
         "success": result.success,
         "error": result.error,
         "revert_reason": None if result.success else revert_reason(result.output),

@@ -7,6 +7,7 @@ from pyvm.debug.steps import Effects
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
 from pyvm.formats.scenario.model import Call, Scenario
+from pyvm.formats.scenario.receipts import matches_receipt, transaction_gas
 from pyvm.formats.scenario.world import intrinsic_gas_of
 
 
@@ -26,6 +27,8 @@ class Result:
     memory: bytes
     storage: dict[int, int]  # the called account's slots that are not zero
     logs: list[Log]
+    transaction_gas: int | None = None  # of a whole transaction, as its receipt gives it
+    matches_receipt: bool | None = None  # in status, gas and logs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +55,7 @@ def result_of(scenario: Scenario, call: Call, machine: Machine) -> Result:
         success=frame.outcome.success,
         error=frame.outcome.error,
         output=frame.outcome.output,
-        gas_used=call.gas - frame.outcome.gas_left,
+        gas_used=frame.message.gas - frame.outcome.gas_left,
         intrinsic_gas=intrinsic_gas_of(scenario, call),
         refund=state.refund,
         steps=machine.position,
@@ -60,6 +63,8 @@ def result_of(scenario: Scenario, call: Call, machine: Machine) -> Result:
         memory=bytes(frame.memory),
         storage=state.storage_of(frame.message.address),
         logs=list(state.logs.values()),
+        transaction_gas=transaction_gas(machine),
+        matches_receipt=matches_receipt(call, machine),
     )
 
 

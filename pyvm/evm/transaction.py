@@ -53,6 +53,11 @@ class Transaction:
     authorizations: tuple[Authorization, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class TransactionEnvironment(Environment):
+    transaction: Transaction
+
+
 class Receipt(NamedTuple):
     gas_used: int
     logs: list[Log]
@@ -133,7 +138,7 @@ def begin(
             raise InvalidTransaction(otherwise)
 
     price = min(tx.max_fee, _base_fee(fork, block) + tx.max_priority_fee)
-    env = Environment(fork, block, tx.sender, price, tx.blob_hashes)
+    env = TransactionEnvironment(fork, block, tx.sender, price, tx.blob_hashes, transaction=tx)
     blob_fee = GAS_PER_BLOB * len(tx.blob_hashes) * block.blob_base_fee
     state.credit(tx.sender, -(tx.gas * price + blob_fee))
     if tx.to is not None:  # the machine counts a creation itself

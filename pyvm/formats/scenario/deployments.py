@@ -97,15 +97,16 @@ def _addresses(scenario: Scenario) -> Iterator[tuple[int, Address | None]]:
 
 def _last_in_doubt(scenario: Scenario) -> int:
     """The last deployment whose address depends on what the calls before it do, or -1."""
-    last = -1
+    last, after_transaction = -1, False
     spent: Counter[Address] = Counter()
     for index, call in enumerate(scenario.calls):
         caller = scenario.accounts.get(call.caller) or Account(CALLER_BALANCE)
         spent[call.caller] += call.value
         may_lack_value = call.value and spent[call.caller] > caller.balance
         has_code = caller.code or call.caller == scenario.program.address
-        if call.to is None and (may_lack_value or has_code):
+        if call.to is None and (may_lack_value or has_code or after_transaction):
             last = index
+        after_transaction |= call.transaction is not None
     return last
 
 

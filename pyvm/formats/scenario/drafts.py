@@ -13,7 +13,7 @@ from pyvm.formats.pastes import Reading, read_code
 from pyvm.formats.scenario.model import CALLER_ADDRESS, Call, Moment, Program, Scenario
 from pyvm.formats.scenario.problems import Place, Problems, Reader
 from pyvm.formats.scenario.scalars import VERSION_1_FORK
-from pyvm.formats.scenario.shapes import Json, expect
+from pyvm.formats.scenario.shapes import Json, expect, is_blank
 from pyvm.formats.scenario.writing import NEWEST_VERSION, SCENARIO
 
 
@@ -63,6 +63,8 @@ def _scenario(json: Json, reader: Reader) -> Checked:
     fork = given.setdefault("fork", VERSION_1_FORK)
     program, reading = _program(given.get("program", Program()), fork, json, place / "program")
     calls = given.get("calls") or (Call(program.address),)
+    if given.get("chain"):
+        _check_accounts_are_whole(json.get("accounts"), place / "accounts")
     moment = given.get("moment", Moment())
     # As a step past the end stops at the end, so does a call.
     moment = replace(moment, call=min(moment.call, len(calls) - 1))
@@ -76,6 +78,15 @@ def _scenario(json: Json, reader: Reader) -> Checked:
         if not any(error.path.startswith("program") for error in reader.errors):
             reader.errors += errors
     return Checked(scenario, reading, reader.errors, as_written)
+
+
+def _check_accounts_are_whole(accounts: object, place: Place) -> None:
+    """A default would silently stand in for what the chain holds."""
+    for index, account in enumerate(accounts if isinstance(accounts, list) else ()):
+        for name in ("balance", "nonce", "code") if isinstance(account, dict) else ():
+            if is_blank(account.get(name)):
+                nothing = "0x" if name == "code" else "0"
+                (place / index / name).report(f"on a chain's state, give this, even as {nothing}")
 
 
 def is_compiled(scenario: Scenario) -> bool:

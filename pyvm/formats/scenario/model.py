@@ -17,13 +17,25 @@ from pyvm.formats.scenario.scalars import (
     Amount64,
     Argument,
     FileNumber,
+    Hash,
     HexAddress,
     HexWord,
     PastedCode,
     StepOrEnd,
     Wei,
 )
-from pyvm.stored import CODE, IGNORE_UNKNOWN, NAME, OMIT_DEFAULT, AtMost, Fields, IfMissing, Listed
+from pyvm.formats.scenario.transactions import ChainReceipt, ChainState, TransactionFields
+from pyvm.stored import (
+    CODE,
+    IGNORE_UNKNOWN,
+    NAME,
+    OMIT_DEFAULT,
+    SINCE_2,
+    AtMost,
+    Fields,
+    IfMissing,
+    Listed,
+)
 
 # Stored links leave these out, so they are part of the format and never change.
 PROGRAM_ADDRESS = 0xC0DE00000000000000000000000000000000C0DE
@@ -69,6 +81,7 @@ StoredBlock = Annotated[
         blob_base_fee=Wei,
         prev_randao=Annotated[HexWord, "The difficulty, before Paris."],
         chain_id=Amount,
+        hashes=Annotated[Mapping[Amount, Hash], Listed("number", "block"), SINCE_2],
     ),
 ]
 
@@ -109,9 +122,13 @@ class Call:
     origin: Annotated[HexAddress, "Left out, it is the caller."] = CALLER_ADDRESS
     gas_price: Wei = 0
     form: Annotated[Form | None, IGNORE_UNKNOWN] = None
+    transaction: Annotated[TransactionFields | None, SINCE_2] = None
+    receipt: Annotated[ChainReceipt | None, SINCE_2] = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", "deploy" if self.to is None else "call")
+        if self.transaction:
+            object.__setattr__(self, "origin", self.caller)
 
 
 @dataclass(frozen=True)
@@ -157,3 +174,4 @@ class Scenario:
     artifacts: Annotated[tuple[Artifact, ...], _LIST_LIMIT] = ()
     sources: Annotated[tuple[SourceFile, ...], _LIST_LIMIT] = ()
     moment: Moment = Moment()
+    chain: Annotated[ChainState | None, SINCE_2] = None

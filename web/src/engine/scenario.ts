@@ -40,6 +40,8 @@ export interface Block {
   /** The difficulty, before Paris. */
   prevRandao: Hex;
   chainId: Amount;
+  /** Since version 2. */
+  hashes?: { number: Amount; value: Hex }[];
 }
 
 export interface Account {
@@ -58,6 +60,51 @@ export interface Form {
   args: string[];
 }
 
+export interface AccessEntry {
+  address: Hex;
+  slots: Hex[];
+}
+
+/** An authorization of EIP-7702, with its signer in place of its signature. */
+export interface Delegation {
+  /** Whose code the authority will run. */
+  address: Hex;
+  /** Absent if the signature is not valid. */
+  authority?: Hex;
+  nonce: Amount;
+  chainId: Amount;
+}
+
+/** With these, a call's `gas` is its gas limit, and its `gasPrice` the most that it pays. */
+export interface TransactionFields {
+  /** Left out, it is the lowest that has the fields given. */
+  type?: number;
+  /** Left out, it is the caller's. */
+  nonce?: Amount;
+  /** From type 2. */
+  maxPriorityFee?: Amount;
+  accessList?: AccessEntry[];
+  maxBlobFee?: Amount;
+  blobHashes?: Hex[];
+  authorizations?: Delegation[];
+}
+
+export interface ReceiptLog {
+  address: Hex;
+  topics: Hex[];
+  data: Hex;
+}
+
+/** What the chain recorded. */
+export interface ChainReceipt {
+  gasUsed: Amount;
+  /** Absent before Byzantium. */
+  success?: boolean;
+  logs: ReceiptLog[];
+  /** Whether the replay matched it, before any edit. */
+  reproduced: boolean;
+}
+
 /** One message from outside. */
 export interface Call {
   kind: "call" | "deploy";
@@ -72,6 +119,10 @@ export interface Call {
   origin: Hex;
   gasPrice: Amount;
   form?: Form;
+  /** Since version 2. */
+  transaction?: TransactionFields;
+  /** Since version 2. */
+  receipt?: ChainReceipt;
 }
 
 /** A compiler's output for one contract. Running code is matched to it by its bytes. */
@@ -119,6 +170,19 @@ export interface Moment {
   breakpoints: (CodeBreakpoint | LineBreakpoint)[];
 }
 
+/** Where the accounts were read. Any account, slot or block hash not listed is unknown. */
+export interface ChainState {
+  id: Amount;
+  blockNumber: Amount;
+  blockHash?: Hex;
+  /** The state is that just before this one, or else at the block's end. */
+  transaction?: Hex;
+  /** Its own rules are not known. */
+  rulesAssumed?: boolean;
+  /** The block's header was not given. */
+  blockAssumed?: boolean;
+}
+
 /** The one description of a run. */
 export interface Scenario {
   version: 1 | 2;
@@ -131,6 +195,8 @@ export interface Scenario {
   artifacts: Artifact[];
   sources: SourceFile[];
   moment: Moment;
+  /** Since version 2. */
+  chain?: ChainState;
 }
 
 /** A scenario as it is typed: any field may be missing, or loose ("1.5 ether"). */
@@ -145,4 +211,5 @@ export interface Draft {
   artifacts?: Artifact[];
   sources?: SourceFile[];
   moment?: Partial<Moment>;
+  chain?: Partial<ChainState>;
 }
