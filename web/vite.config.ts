@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { defineConfig } from "vite";
 import { PROJECT, WEB } from "./tooling/cache.ts";
 import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
+import { names } from "./tooling/names.ts";
 import { python } from "./tooling/python.ts";
 
 const site = resolve(PROJECT, process.env.PYVM_SITE || "pyvm/_site");
@@ -12,7 +13,7 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), headStart(), hosting()],
+  plugins: [python(), names(), headStart(), hosting()],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,

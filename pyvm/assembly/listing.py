@@ -1,6 +1,6 @@
 """Bytes to mnemonics."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pyvm.assembly.decoding import decode
@@ -40,8 +40,17 @@ def disassemble(code: bytes, *, fork: str | Fork = DEFAULT_FORK) -> list[Instruc
     return list(_instructions(bytes(code), 0, len(code), fork))
 
 
-def listing(code: bytes, fork: Fork, *, offsets: bool = True) -> str:
-    """Mnemonics with the data set apart. They assemble back to the same bytes."""
+def listing(
+    code: bytes,
+    fork: Fork,
+    *,
+    offsets: bool = True,
+    label: Callable[[int], str | None] = lambda _: None,
+) -> str:
+    """Mnemonics with the data set apart. They assemble back to the same bytes.
+
+    `label` gives the comment for the instruction at a pc, if it is to have one.
+    """
     width = max(4, len(f"{len(code):x}"))
     lines: list[str] = []
     for region in regions(code):
@@ -49,7 +58,7 @@ def listing(code: bytes, fork: Fork, *, offsets: bool = True) -> str:
             lines += ["", f"// {region.note}"] if lines else [f"// {region.note}"]
         if region.kind == "code":
             found = _instructions(code, region.start, region.end, fork)
-            rows = ((instruction.pc, str(instruction)) for instruction in found)
+            rows = ((one.pc, _commented(str(one), label(one.pc))) for one in found)
         else:
             rows = (
                 (pc, f".bytes 0x{code[pc : min(pc + _DATA_ROW, region.end)].hex()}")
@@ -57,6 +66,10 @@ def listing(code: bytes, fork: Fork, *, offsets: bool = True) -> str:
             )
         lines += (f"{pc:0{width}x}: {row}" if offsets else row for pc, row in rows)
     return "\n".join(lines or [".bytes 0x"]) + "\n"
+
+
+def _commented(row: str, comment: str | None) -> str:
+    return f"{row}  // {comment}" if comment else row
 
 
 def _instructions(code: bytes, start: int, end: int, fork: Fork) -> Iterator[Instruction]:

@@ -13,6 +13,7 @@ _MODULES = {
     "run": "run",
     "asm": "asm",
     "disasm": "asm",
+    "outline": "outline",
     "link": "link",
     "serve": "serve",
     "site": "site",

@@ -3,6 +3,7 @@
 import click
 
 from pyvm.assembly import listing
+from pyvm.cli import printable
 from pyvm.cli.inputs import CodeInput, code_input, show_notes
 from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
@@ -28,7 +29,19 @@ def asm(given: CodeInput, creation: bool) -> None:
 @click.option("--offsets/--no-offsets", default=True, help="Leave them out to edit the listing.")
 def disasm(given: CodeInput, creation: bool, offsets: bool) -> None:
     """List code as mnemonics, which `pyvm asm` turns back into the same bytes."""
-    click.echo(listing(*_code(given, creation), offsets=offsets), nl=False)
+    from pyvm.cli.names import decoding_of
+    from pyvm.debug.labels import Labels
+
+    code, fork = _code(given, creation)
+    scenario = given.scenario(quiet=True)
+    names = (one for one in getattr(scenario, "names", ()) if one.kind == "offset")
+    own = {one.key: one.name for one in names if one.code in (None, "program")}
+    labels, decoding = Labels(code), decoding_of(scenario)
+
+    def label(pc: int) -> str:
+        return " ".join(printable(labels.at(pc, decoding, own) or "").split())
+
+    click.echo(listing(code, fork, offsets=offsets, label=label), nl=False)
 
 
 def _code(given: CodeInput, creation: bool) -> tuple[bytes, Fork]:

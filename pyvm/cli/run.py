@@ -6,10 +6,14 @@ import sys
 import click
 
 from pyvm.cli.inputs import scenario_input
+from pyvm.cli.names import decoding_of
+from pyvm.cli.run_decoded import decoded_lines
 from pyvm.cli.run_report import final_state, result_json, step_lines
+from pyvm.debug.decoding import Decoding
 from pyvm.debug.results import result_of
 from pyvm.debug.steps import observe_step
 from pyvm.debug.tracing import trace_text
+from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.machine import Machine
 from pyvm.formats.scenario.model import Scenario
@@ -29,19 +33,20 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
     if verbose and as_json:
         raise InputError("-v and --json both want standard output; use --trace beside --json")
     world, results = starting_world(scenario), []
+    engine, decoding = FastEngine(), decoding_of(scenario)
     for number, call in enumerate(scenario.calls, 1):
         if trace:
             for line in trace_text(start(scenario, call, world)):
                 click.echo(line, err=True)
         if len(scenario.calls) > 1 and not as_json:
             click.secho("\n" * (number > 1) + f"Call {number}", bold=True)
-        machine = start(scenario, call, world)
+        machine = start(scenario, call, world, engine)
         if verbose:
-            _print_steps(machine)
+            _print_steps(machine, decoding)
         world = world_after(machine)
-        results.append(result_of(scenario, call, machine))
+        results.append(result_of(scenario, call, machine, decoding))
         if not as_json:
-            click.echo("\n".join(final_state(results[-1])))
+            click.echo("\n".join(final_state(results[-1], decoded_lines(decoding, machine))))
 
     if as_json:
         every = {"calls": [result_json(result) for result in results]} if len(results) > 1 else {}
@@ -49,8 +54,9 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
     sys.exit(0 if results[-1].success else 1)
 
 
-def _print_steps(machine: Machine) -> None:
+def _print_steps(machine: Machine, decoding: Decoding) -> None:
     while machine.outcome is None:
         frame = machine.frame
-        click.echo("\n".join(step_lines(observe_step(machine), frame)))
+        step = observe_step(machine)
+        click.echo("\n".join(step_lines(step, frame, decoding.argument_read(step, frame.message))))
     click.echo()

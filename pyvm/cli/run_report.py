@@ -1,6 +1,6 @@
 """Steps and results, as text for a terminal and as JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from click import style
@@ -17,10 +17,10 @@ _STACK_SHOWN = 8  # words, after each step
 _BYTES_SHOWN = 64
 
 
-def step_lines(step: Effects, frame: Frame) -> Iterator[str]:
+def step_lines(step: Effects, frame: Frame, argument: str | None) -> Iterator[str]:
     indent = "  " * min(step.depth, 20)
     text = style(sentence(step), fg="red" if step.error else None, bold=True)
-    yield f"{indent}{step.pc:>5}  {text}"
+    yield f"{indent}{step.pc:>5}  {text}" + (f" ({argument})" if argument else "")
     for label, effect in _effects(step, frame):
         yield f"{indent}       {_label(label)}{effect}"
 
@@ -46,15 +46,25 @@ def _effects(step: Effects, frame: Frame) -> Iterator[tuple[str, str]]:
         yield label, f"{access.slot[1]:#x}: {access.before:#x}{change}"
 
 
-def final_state(result: Result) -> Iterator[str]:
+def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[str]:
+    """`decoded` has the rows for the sections "Function", "Returned", "Reason" and "Events"."""
+
+    def decoded_section(title: str) -> Iterator[str]:
+        return _section(title, decoded[title]) if decoded.get(title) else iter(())
+
+    yield from decoded_section("Function")
     outcome = style("success", fg="green") if result.success else style(result.error, fg="red")
     yield _label("Result") + outcome
     if not result.success and (reason := revert_reason(result.output)):
         yield _label("Reason") + printable(reason).replace("\n", "\\n")
+    else:
+        yield from decoded_section("Returned" if result.success else "Reason")
+    yield from decoded_section("Events")
     beside = f"intrinsic gas {result.intrinsic_gas:,} and refund {result.refund:,} not counted"
     yield f"{_label('Gas used')}{result.gas_used:,}  {style(f'({beside})', dim=True)}"
     if result.transaction_gas is not None:
-        yield f"{_label('In all')}{result.transaction_gas:,}  {style('(as in a receipt)', dim=True)}"
+        beside = style("(as in a receipt)", dim=True)
+        yield f"{_label('In all')}{result.transaction_gas:,}  {beside}"
     yield f"{_label('Steps')}{result.steps:,}"
     yield f"{_label('Output')}0x{result.output.hex()}"
     yield f"{_label('Stack')}[{', '.join(map(hex, result.stack))}]"
@@ -111,4 +121,27 @@ def result_json(result: Result) -> dict[str, Any]:
             }
             for log in result.logs
         ],
-    }
+    } | _decoded_json(result)
+
+
+def _decoded_json(result: Result) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if result.function:
+        fields |= {"function": result.function, "returned": _value_json(result.returned)}
+    if result.function or result.events:
+        fields["events"] = [
+            {"name": event.name, "args": _value_json(event.args), "address": event.address}
+            for event in result.events
+        ]
+    return fields
+
+
+def _value_json(value: object) -> object:
+    """Numbers are decimal text: most readers of JSON would round the large ones."""
+    if isinstance(value, dict):
+        return {name: _value_json(part) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_value_json(part) for part in value]
+    if isinstance(value, bytes):
+        return f"0x{value.hex()}"
+    return value if value is None or isinstance(value, bool) else str(value)

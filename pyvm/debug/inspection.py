@@ -7,20 +7,23 @@ from functools import cached_property, lru_cache, partial
 from pyvm import crypto
 from pyvm.contracts.source.place import Place
 from pyvm.debug.breakpoint_kinds import Breakpoint
+from pyvm.debug.decoding import Decoding
 from pyvm.debug.lines import Lines
 from pyvm.debug.places import Places
 from pyvm.debug.profile import Profile
+from pyvm.debug.sentences import short_address
 from pyvm.debug.steps import Effects, observe_step, preview_step
 from pyvm.debug.timeline import Timeline
 from pyvm.errors import LimitError
 from pyvm.evm.environment import World
 from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.machine import Machine
-from pyvm.evm.words import Word
+from pyvm.evm.words import Address, Word
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start
 
 _REMEMBERED_STEPS = 8
+_MOST_DECODED_VALUES = 1_000  # more than anyone reads in a panel
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Inspection:
         self.timeline = Timeline(self.start)
         self.sources = Places(scenario)
         self.lines = Lines(self.sources, self.timeline)
+        self.decoding = Decoding(scenario, self.sources.artifact_of, None, _MOST_DECODED_VALUES)
         self.name_of = lru_cache(256)(self._name_of)
         self.slot_names_of = lru_cache(64)(self._slot_names_of)
         self._effects: dict[int, Effects] = {}
@@ -87,6 +91,18 @@ class Inspection:
     def label_of(self, code: bytes) -> str | None:
         artifact = self.sources.artifact_of(code)
         return artifact.name if artifact else None
+
+    def address_text(self, address: Address) -> str:
+        """An address within a line of text."""
+        return self._address_names.get(address) or short_address(address)
+
+    @cached_property
+    def _address_names(self) -> dict[Address | None, str]:
+        if all(call.to is not None for call in self.scenario.calls):
+            return {}
+        from pyvm.formats.scenario.deployments import deployments
+
+        return {one.address: one.name for one in deployments(self.scenario)}
 
     def _remember_step(self, machine: Machine) -> None:
         effects = observe_step(machine)

@@ -1,7 +1,10 @@
 """What the public API gives back: the result of a run, and the account of a step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
+from pyvm.debug.decoding import Decoding
+from pyvm.debug.places import Places
 from pyvm.debug.sentences import sentence
 from pyvm.debug.steps import Effects
 from pyvm.evm.machine import Machine
@@ -9,6 +12,13 @@ from pyvm.evm.state import Log
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.receipts import matches_receipt, transaction_gas
 from pyvm.formats.scenario.world import intrinsic_gas_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    name: str
+    args: dict[str, Any]  # by name, or by position as "0", "1" where the ABI has none
+    address: str  # checksummed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +37,10 @@ class Result:
     memory: bytes
     storage: dict[int, int]  # the called account's slots that are not zero
     logs: list[Log]
+    # By the ABIs and signatures that came with the code. Nothing here is a guess.
+    function: str | None = None  # "transfer(address,uint256)"
+    returned: Any = None  # None for no value, the value for one, and a tuple for several
+    events: list[Event] = field(default_factory=list)  # the logs that an ABI explains
     transaction_gas: int | None = None  # of a whole transaction, as its receipt gives it
     matches_receipt: bool | None = None  # in status, gas and logs
 
@@ -48,9 +62,17 @@ class Step:
     error: str | None
 
 
-def result_of(scenario: Scenario, call: Call, machine: Machine) -> Result:
+def result_of(
+    scenario: Scenario, call: Call, machine: Machine, decoding: Decoding | None = None
+) -> Result:
+    """Whoever asks for many results of one scenario passes a `decoding`, which keeps its ABIs."""
     frame, state = machine.frames[0], machine.state
     assert frame.outcome is not None
+    decoding = decoding or Decoding(scenario, Places(scenario).artifact_of)
+    called = decoding.call(frame.message)
+    output = decoding.outcome(frame.message, frame.outcome) if frame.outcome.success else None
+    values = output.data.python() if output and output.is_certain else ()
+    events = (_event(decoding, log, state.code(log.address)) for log in state.logs.values())
     return Result(
         success=frame.outcome.success,
         error=frame.outcome.error,
@@ -63,9 +85,23 @@ def result_of(scenario: Scenario, call: Call, machine: Machine) -> Result:
         memory=bytes(frame.memory),
         storage=state.storage_of(frame.message.address),
         logs=list(state.logs.values()),
+        function=called.item.signature if called and not called.is_guess else None,
+        returned=values if len(values) > 1 else next(iter(values), None),
+        events=[event for event in events if event],
         transaction_gas=transaction_gas(machine),
         matches_receipt=matches_receipt(call, machine),
     )
+
+
+def _event(decoding: Decoding, log: Log, code: bytes) -> Event | None:
+    found = decoding.event(log, code)
+    if found is None or not found.is_certain:
+        return None
+    from pyvm.contracts.abi import checksummed
+
+    names = (one.name or str(index) for index, one in enumerate(found.item.inputs))
+    args = dict(zip(names, found.data.python(), strict=True))
+    return Event(name=found.item.name, args=args, address=checksummed(log.address))
 
 
 def step_of(effects: Effects) -> Step:

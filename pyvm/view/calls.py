@@ -1,10 +1,11 @@
 """The rows of the Calls panel."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.timeline.calls import CallRecord
 from pyvm.evm.words import address_hex
+from pyvm.view.decoded import Decoded, decoded_call
 from pyvm.view.results import Outcome, outcome_name
 from pyvm.view.shapes import Amount, Bytes, Hex, Page, Window, cut_bytes, page
 
@@ -26,6 +27,8 @@ class CallRow(TypedDict):
     outcome: Outcome | None
     start: int  # seek here to see it begin
     end: int | None
+    decodedInput: NotRequired[Decoded | None]
+    decodedOutput: NotRequired[Decoded | None]  # the values returned, or the error
 
 
 def calls_page(snapshot: Snapshot, window: Window | None) -> Page[CallRow]:
@@ -43,6 +46,7 @@ def call_row(inspection: Inspection, record: CallRecord) -> CallRow:
     message, outcome = record.message, record.outcome
     # A call that takes no step of its own is best seen from the instruction that makes it.
     instant = record.end == record.start
+    asked, answered = decoded_call(inspection, record)
     return {
         "depth": record.depth,
         "kind": message.kind,
@@ -58,4 +62,6 @@ def call_row(inspection: Inspection, record: CallRecord) -> CallRow:
         "outcome": outcome_name(outcome.reason) if outcome else None,
         "start": max(record.start - instant, 0),
         "end": record.end,
+        "decodedInput": asked,
+        "decodedOutput": answered,
     }

@@ -30,16 +30,17 @@ class Explanation(TypedDict):
     fails: bool
 
 
-def explain(step: Effects, listing: Listing | None) -> Explanation:
+def explain(step: Effects, listing: Listing | None, snapshot: Snapshot) -> Explanation:
     jump: Jump | None = None
     if listing is not None and step.opcode and step.opcode.kind in (JUMP, JUMPI) and not step.error:
         destination = min(step.inputs[0], 2**53 - 1)
         taken = step.opcode.kind == JUMP or step.inputs[1] != 0
         jump = {"pc": destination, "row": listing.row_of(destination), "taken": taken}
+    argument = snapshot.inspection.decoding.argument_read(step, snapshot.machine.frame.message)
     return {
         "pc": step.pc,
         "name": step.name,
-        "sentence": sentence(step),
+        "sentence": sentence(step) + (f" ({argument})" if argument else ""),
         "gas": str(step.gas),
         "gasSentence": gas_sentence(step),
         "popped": [hex(word) for word in step.popped],
@@ -57,13 +58,13 @@ def explain_last(snapshot: Snapshot, listing: Listing) -> Explanation | None:
     if step is None:
         return None
     if snapshot.depth == step.depth:
-        return explain(step, listing)
+        return explain(step, listing, snapshot)
     pushed, written = [], NO_BYTES
     if snapshot.depth < step.depth:
         message, _ = step.ended[len(step.ended) - 1 - (frame.outcome is not None)]
         size = min(message.output_size, len(frame.return_data))
         written = range(message.output_offset, message.output_offset + size)
         pushed = [hex(frame.stack[-1])]
-    shown = explain(step, None)
+    shown = explain(step, None, snapshot)
     shown.update({"popped": [], "pushed": pushed, "reads": [], "writes": ranges(written)})
     return shown

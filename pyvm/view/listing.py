@@ -1,16 +1,25 @@
 """The rows of the Program panel."""
 
 from bisect import bisect_right
-from typing import Literal, TypedDict
+from functools import cached_property
+from typing import Literal, NotRequired, TypedDict
 
 from pyvm.assembly.layout import Region, regions
-from pyvm.debug.profile import Profile
+from pyvm.debug.inspection import Inspection
+from pyvm.debug.labels import Labels
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, JUMP
+from pyvm.view.jumps import FixedJumps
 from pyvm.view.shapes import Amount, Hex, Page, Window, page
 
 _DATA_ROW = 8  # bytes
+_MOST_LINKS = 12
+
+
+class RowLink(TypedDict):
+    pc: int
+    row: int
 
 
 class ProgramRow(TypedDict):
@@ -26,6 +35,9 @@ class ProgramRow(TypedDict):
     runs: int
     gas: Amount
     heat: float  # from 0 to 1: its gas against that of the dearest instruction of this code
+    label: NotRequired[str]  # a function, a constant's name or the user's own; a guess ends in ?
+    jumpsTo: NotRequired[RowLink]
+    jumpsFrom: NotRequired[list[RowLink]]  # the first dozen
 
 
 class Listing:
@@ -42,12 +54,14 @@ class Listing:
         row = bisect_right(self._starts, pc) - 1
         return row if self._starts[row] == pc else None
 
-    def page(self, window: Window | None, pc: int, profile: Profile) -> Page[ProgramRow]:
+    def page(self, window: Window | None, pc: int, inspection: Inspection) -> Page[ProgramRow]:
+        profile = inspection.profile
         pc = min(pc, len(self._code.raw))
         if pc < len(self._code.raw) and self._is_data(region := self._region_at(pc)):
             self._run_anyway.add(region.start)
             self._starts = self._row_starts()
         tallies, dearest = profile.tallies.get(self._code.raw, {}), profile.dearest[self._code.raw]
+        given: dict[int, str] = {}
 
         def row(index: int) -> ProgramRow:
             shown = self._static_row(index)
@@ -55,9 +69,33 @@ class Listing:
                 shown["firstRun"], shown["runs"] = tally.first, tally.runs
                 shown["gas"] = str(tally.gas)
                 shown["heat"] = round(tally.gas / dearest, 3) if dearest else 0
+            if shown["kind"] == "code":
+                self._add_links(shown)
+                if label := self._labels.at(shown["pc"], inspection.decoding, given):
+                    shown["label"] = label
             return shown
 
         return page(window, len(self._starts), row, bisect_right(self._starts, pc) - 1)
+
+    def link_to(self, pc: int) -> RowLink:
+        """The row that holds this byte."""
+        return {"pc": pc, "row": bisect_right(self._starts, pc) - 1}
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self._code.raw)
+
+    @cached_property
+    def _jumps(self) -> FixedJumps:
+        return FixedJumps(self._code.raw, self._starts, self._regions)
+
+    def _add_links(self, row: ProgramRow) -> None:
+        pc, jumps = row["pc"], self._jumps
+        # A 0x5b within a PUSH has no row, and is no JUMPDEST.
+        if pc in jumps.destinations and self.row_of(jumps.destinations[pc]) is not None:
+            row["jumpsTo"] = self.link_to(jumps.destinations[pc])
+        if pc in jumps.sources:
+            row["jumpsFrom"] = [self.link_to(one) for one in jumps.sources[pc][:_MOST_LINKS]]
 
     def _static_row(self, index: int) -> ProgramRow:
         code, pc = self._code, self._starts[index]

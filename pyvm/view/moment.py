@@ -12,6 +12,7 @@ from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.words import address_hex
 from pyvm.view.accounts import BalanceRow, StorageRow, balances_page, storage_page
 from pyvm.view.calls import CallRow, calls_page
+from pyvm.view.decoded import Arguments, arguments_view
 from pyvm.view.explanation import Explanation, explain, explain_last
 from pyvm.view.listing import Listing, ProgramRow
 from pyvm.view.logs import LogRow, logs_page
@@ -82,6 +83,8 @@ class View(TypedDict):
     logs: Page[LogRow]
     balances: Page[BalanceRow]
     calls: Page[CallRow]  # `focus` is the current frame's row
+    arguments: NotRequired[Arguments | None]  # only while `calldata` has a window
+    wantedNames: NotRequired[list[str]]  # pieces of the table of names that could explain more
 
 
 class Viewer:
@@ -96,7 +99,7 @@ class Viewer:
     def view(self, snapshot: Snapshot, windows: Windows) -> View:
         inspection, machine = snapshot.inspection, snapshot.machine
         frame, listing = machine.frame, self.listing(snapshot)
-        program = listing.page(windows.get("program"), frame.pc, inspection.profile)
+        program = listing.page(windows.get("program"), frame.pc, inspection)
         last = explain_last(snapshot, listing)
         scenario, failures = inspection.scenario, inspection.timeline.calls.failures
         ending = machine.outcome and ending_of(scenario, inspection.call, machine, failures)
@@ -107,10 +110,10 @@ class Viewer:
             "frame": _frame(snapshot),
             "gasUsed": str(machine.frames[0].message.gas - gas_left(machine)),
             "refund": str(machine.state.refund),
-            "next": explain(snapshot.next, listing) if snapshot.next else None,
+            "next": explain(snapshot.next, listing, snapshot) if snapshot.next else None,
             "last": last,
             "source": _source(snapshot),
-            "result": run_result(ending) if ending else None,
+            "result": run_result(ending, inspection) if ending else None,
             "program": program,
             "stack": stack_page(snapshot, windows.get("stack")),
             "memory": byte_page(windows.get("memory"), frame.memory, _focus(snapshot, last)),
@@ -121,6 +124,10 @@ class Viewer:
             "balances": balances_page(snapshot, windows.get("balances")),
             "calls": calls_page(snapshot, windows.get("calls")),
         }
+        if "calldata" in windows:
+            view["arguments"] = arguments_view(inspection, frame.message)
+        if (table := inspection.decoding.table) and table.wanted:
+            view["wantedNames"] = sorted(table.wanted)
         if snapshot.stop:
             from pyvm.debug.breakpoint_text import describe
 

@@ -1,12 +1,14 @@
 """How a call of the scenario ended, as the Result panel and the list of calls show it."""
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from pyvm.contracts.revert_reasons import revert_reason
+from pyvm.debug.inspection import Inspection
 from pyvm.debug.sentences import count
 from pyvm.debug.sequence import Ending
 from pyvm.evm.bytecode import at_pc
 from pyvm.evm.words import address_hex
+from pyvm.view.decoded import Decoded, decoded_view
 from pyvm.view.shapes import Amount, Bytes, Hex, cut_bytes
 
 Outcome: TypeAlias = Literal["success", "revert", "failure"]
@@ -31,21 +33,26 @@ class RunResult(TypedDict):
     refund: Amount
     created: Hex | None
     failure: FailedStep | None
+    decoded: NotRequired[Decoded | None]  # the values returned, or an error that `reason` is not
 
 
 def outcome_name(reason: str | None) -> Outcome:
     return "success" if reason is None else "revert" if reason == "revert" else "failure"
 
 
-def run_result(ending: Ending) -> RunResult:
+def run_result(ending: Ending, inspection: Inspection | None) -> RunResult:
     outcome, message = ending.outcome, ending.message
     failure: FailedStep | None = None
     if outcome.reason and ending.steps:
         failure = {"step": ending.steps - 1, "pc": ending.pc, "name": ending.instruction}
+    reason = revert_reason(outcome.output) if outcome.reason else None
+    decoded = None
+    if inspection and not reason:
+        decoded = decoded_view(inspection, inspection.decoding.outcome(message, outcome))
     return {
         "outcome": outcome_name(outcome.reason),
         "message": _in_words(ending),
-        "reason": revert_reason(outcome.output) if outcome.reason else None,
+        "reason": reason,
         "output": cut_bytes(outcome.output),
         "top": None if ending.top is None else hex(ending.top),
         "gasUsed": str(message.gas - outcome.gas_left),
@@ -53,6 +60,7 @@ def run_result(ending: Ending) -> RunResult:
         "refund": str(ending.refund),
         "created": address_hex(message.address) if outcome.success and message.creates else None,
         "failure": failure,
+        "decoded": decoded,
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import NotRequired, TypedDict
 
+from pyvm.contracts.name_table import NameTable
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.moves import Move
 from pyvm.debug.sequence import Sequence
@@ -44,8 +45,9 @@ class TraceSlice(TypedDict):
 class Run:
     """A loaded scenario. Its selected call can be shown once the ones before it have run."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, table: NameTable) -> None:
         self.scenario = scenario
+        self.table = table
         self.breakpoints = scenario.moment.breakpoints
         self.sequence = Sequence(scenario)
         self.cursor: Cursor | None = None
@@ -62,6 +64,7 @@ class Run:
             if sequence.limit is None:
                 try:
                     self.cursor = Cursor(sequence.inspect(), self.breakpoints)
+                    self.cursor.inspection.decoding.table = self.table
                 except LimitError as limit:
                     sequence.limit = f"Call {index + 1} cannot start: {limit}"
 
@@ -106,7 +109,7 @@ def load(session: Session, draft: DraftJson) -> Loaded:
     """Leaves the run at step 0 of `moment.call`, with the moment's breakpoints."""
     scenario, loaded = read_draft(draft)
     if scenario is not None:
-        session.part(_Loaded).run = Run(scenario)
+        session.part(_Loaded).run = Run(scenario, session.part(NameTable))
         gc.collect()  # the last run has cycles, and may hold hundreds of megabytes
     return loaded
 

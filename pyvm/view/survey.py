@@ -72,7 +72,7 @@ def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
 
 
 def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -> Survey:
-    results: list[RunResult | None] = [run_result(ending) for ending in sequence.endings]
+    results: list[RunResult | None] = [run_result(one, inspection) for one in sequence.endings]
     survey: Survey = {
         "more": more,
         "steps": 0,

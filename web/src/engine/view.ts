@@ -2,6 +2,26 @@
 
 import type { Amount, Hex } from "./scenario";
 
+export interface ArgumentRow {
+  depth: number;
+  name: string;
+  type: string;
+  text: string;
+  /** it holds a call, whose name is guessed */
+  guess: boolean;
+  oddity: string | null;
+  /** its bytes in the calldata, and the word with its offset */
+  ranges: Range[];
+}
+
+/** The calldata of the frame on show. A call within `bytes` is unfolded. */
+export interface Arguments {
+  signature: string;
+  guess: boolean;
+  notes: string[];
+  rows: ArgumentRow[];
+}
+
 export interface BalanceRow {
   address: Hex;
   balance: Amount;
@@ -43,11 +63,23 @@ export interface CallRow {
   /** seek here to see it begin */
   start: number;
   end: number | null;
+  decodedInput?: Decoded | null;
+  /** the values returned, or the error */
+  decodedOutput?: Decoded | null;
 }
 
 export interface ContractRow {
   address: Hex;
   label: string | null;
+}
+
+export interface Decoded {
+  /** "transfer(to: Token, amount: 5)" */
+  text: string;
+  /** the name is from the table of common names, or clashes with another */
+  guess: boolean;
+  /** what is odd about the bytes, and the other names that would fit */
+  notes: string[];
 }
 
 export interface Explanation {
@@ -107,6 +139,9 @@ export interface LogRow {
   address: Hex;
   topics: Hex[];
   data: Bytes;
+  /** its name, or its address in short */
+  emitter?: string;
+  decoded?: Decoded | null;
 }
 
 export interface Mark {
@@ -154,11 +189,21 @@ export interface ProgramRow {
   gas: Amount;
   /** from 0 to 1: its gas against that of the dearest instruction of this code */
   heat: number;
+  /** a function, a constant's name or the user's own; a guess ends in ? */
+  label?: string;
+  jumpsTo?: RowLink;
+  /** the first dozen */
+  jumpsFrom?: RowLink[];
 }
 
 export interface Range {
   start: number;
   size: number;
+}
+
+export interface RowLink {
+  pc: number;
+  row: number;
 }
 
 export interface RunResult {
@@ -175,6 +220,8 @@ export interface RunResult {
   refund: Amount;
   created: Hex | null;
   failure: FailedStep | null;
+  /** the values returned, or an error that `reason` is not */
+  decoded?: Decoded | null;
 }
 
 /** Lines and columns count from 1, columns in code points; the end is exclusive. */
@@ -265,6 +312,10 @@ export interface View {
   balances: Page<BalanceRow>;
   /** `focus` is the current frame's row */
   calls: Page<CallRow>;
+  /** only while `calldata` has a window */
+  arguments?: Arguments | null;
+  /** pieces of the table of names that could explain more */
+  wantedNames?: string[];
 }
 
 /** The rows of a list that are on show. */

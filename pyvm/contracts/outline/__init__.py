@@ -1,0 +1,1 @@
+"""What a piece of code offers, told from its bytes alone."""

@@ -1,0 +1,166 @@
+"""The outline: functions from evmole, and the rest from the code's constants and its layout."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pyvm.assembly.layout import Region, regions, runtime_range, selectors
+from pyvm.contracts.abi import Item, parse_signature
+from pyvm.contracts.abi.items import SELECTOR
+from pyvm.contracts.outline.analysis import MOST_BYTES, FoundFunction
+from pyvm.contracts.outline.constants import Constants, find_constants
+from pyvm.contracts.outline.proxies import Proxy, find_proxy
+from pyvm.errors import InputError
+from pyvm.evm.words import Word
+
+# The items of a kind with this selector or topic, and whether they are guesses.
+Lookup = Callable[[str, bytes], tuple[list[Item], bool]]
+
+_SOURCE_HASH = re.compile(rb"ipfs\x58\x22(?P<ipfs>.{34})|bzzr[01]\x58\x20(?P<swarm>.{32})", re.S)
+_BASE_58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
+_MOST_FUNCTIONS_OF_A_PROXY = 5  # a transparent one answers this many for its admin
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A function, an event or an error."""
+
+    key: bytes  # its selector or topic
+    pc: int  # where a function begins, or where the key stands
+    items: list[Item]  # what it may be called, the likeliest first
+    is_guess: bool
+    arguments: str | None = None
+    mutability: str | None = None
+
+    def callable_as(self) -> list[str]:
+        """Signatures for a form. A function without a name goes by its selector."""
+        if self.items:
+            return [item.declaration for item in self.items]
+        with suppress(InputError):
+            return [parse_signature(f"0x{self.key.hex()}({self.arguments or ''})").signature]
+        return [f"0x{self.key.hex()}()"]
+
+
+@dataclass(frozen=True)
+class Outline:
+    functions: list[Entry]
+    events: list[Entry]
+    errors: list[Entry]
+    texts: dict[int, str]
+    sections: list[Region]  # all but the instructions
+    compiler: str | None
+    metadata: str | None  # the address of the compiler's metadata file
+    proxy: Proxy | None
+    notes: list[str]
+
+    def unnamed(self) -> list[tuple[str, bytes]]:
+        """The kind and the key of each entry that has no name."""
+        kinds = {"function": self.functions, "event": self.events, "error": self.errors}
+        return [(kind, one.key) for kind, found in kinds.items() for one in found if not one.items]
+
+
+def runtime_of(code: bytes) -> tuple[int, bytes]:
+    """What is analysed, and where it starts: of creation code, the part that it deploys."""
+    start, end = runtime_range(code) or (0, len(code))
+    return start, code[start:end]
+
+
+def outline_of(
+    code: bytes,
+    found: Sequence[FoundFunction] | str,
+    lookup: Lookup,
+    storage: Callable[[Word], Word | None] = lambda _: None,
+) -> Outline:
+    """`found` is evmole's answer for `runtime_of(code)`, or else why there is none."""
+    start, runtime = runtime_of(code)
+    notes = ["This is creation code. The outline is of the code that it deploys."] * (start > 0)
+    if isinstance(found, str):
+        notes.append(f"Functions may be missing, and their arguments are unknown: {found}.")
+    functions = _functions(runtime, start, [] if isinstance(found, str) else found, lookup)
+    constants = find_constants(runtime) if len(runtime) <= MOST_BYTES else Constants()
+    if not functions and "CALLDATALOAD" in constants.instructions:
+        notes.append("The code reads its calldata, but no choice by selector was found in it.")
+    proxy = None
+    may_forward = "DELEGATECALL" in constants.instructions or not constants.instructions
+    if may_forward and len(functions) <= _MOST_FUNCTIONS_OF_A_PROXY:
+        proxy = find_proxy(runtime, constants.words, storage)
+    sections = [one for one in regions(code) if one.kind != "code"]
+    # A factory holds the metadata of what it creates, and its own comes last.
+    last = next((one for one in reversed(sections) if one.kind == "metadata"), None)
+    return Outline(
+        functions,
+        _entries("event", 32, constants.words, constants.logged, start, lookup),
+        _entries("error", 4, constants.selectors, constants.reverted, start, lookup),
+        {start + pc: text for pc, text in sorted(constants.texts.items())},
+        sections,
+        _compiler(last.note or "") if last else None,
+        _metadata_address(code[last.start : last.end]) if last else None,
+        proxy,
+        notes,
+    )
+
+
+def _functions(
+    runtime: bytes, start: int, found: Sequence[FoundFunction], lookup: Lookup
+) -> list[Entry]:
+    by_selector = {int(one["selector"], 16): one for one in found}
+    pcs = dict(selectors(runtime)) | {key: one["pc"] for key, one in by_selector.items()}
+    entries = []
+    for selector, pc in sorted(pcs.items()):
+        items, is_guess = lookup("function", selector.to_bytes(4))
+        arguments = mutability = None
+        if inferred := by_selector.get(selector):
+            # evmole often takes a function that reads storage for pure. Either only reads.
+            arguments, mutability = inferred["arguments"], inferred["mutability"] or None
+            mutability = "view" if mutability == "pure" else mutability
+        # A form may call a function by its selector, which is no name.
+        items = [item for item in items if not SELECTOR.fullmatch(item.name)]
+        items = sorted(_distinct(items), key=lambda item: _types(item) != arguments)
+        if items and not is_guess:
+            arguments, mutability = _types(items[0]), items[0].mutability or mutability
+        key = selector.to_bytes(4)
+        entries.append(Entry(key, start + pc, items, is_guess, arguments, mutability))
+    return entries
+
+
+def _entries(
+    kind: str,
+    size: int,
+    possible: Mapping[int, int],
+    certain: Mapping[int, int],
+    start: int,
+    lookup: Lookup,
+) -> list[Entry]:
+    """A constant counts if it was seen to be used so, or if it has a name of this kind."""
+    entries = []
+    for number, pc in {**possible, **certain}.items():
+        key = number.to_bytes(size)
+        items, is_guess = lookup(kind, key)
+        if items or number in certain:
+            entries.append(Entry(key, start + pc, _distinct(items), is_guess))
+    return sorted(entries, key=lambda entry: entry.pc)
+
+
+def _distinct(items: list[Item]) -> list[Item]:
+    return list({item.signature: item for item in reversed(items)}.values())[::-1]
+
+
+def _types(item: Item) -> str:
+    return ",".join(one.type.text for one in item.inputs)
+
+
+def _compiler(note: str) -> str:
+    """From a note such as "Solidity metadata, solc 0.8.20"."""
+    return note.partition(", ")[2] or "solc"
+
+
+def _metadata_address(cbor: bytes) -> str | None:
+    found = _SOURCE_HASH.search(cbor)
+    if found is None or found["swarm"]:
+        return found and f"bzz-raw://{found['swarm'].hex()}"
+    number, digits = int.from_bytes(found["ipfs"]), ""
+    while number:
+        number, digit = divmod(number, 58)
+        digits = _BASE_58[digit] + digits
+    return f"ipfs://{digits}"
