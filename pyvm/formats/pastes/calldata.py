@@ -6,7 +6,8 @@ from pyvm.assembly.numbers import kind_of
 from pyvm.assembly.text import TextError, plain
 from pyvm.errors import InputError
 from pyvm.formats.pastes.framing import check_text_size, uncommented, unframed, unwrapped
-from pyvm.formats.pastes.hexadecimal import read_escaped, read_hex
+from pyvm.formats.pastes.hexadecimal import read_hex
+from pyvm.formats.pastes.literals import read_escaped
 
 
 def read_data(value: object) -> bytes:

@@ -13,9 +13,10 @@ from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
 from pyvm.formats.pastes.compiler_text import library_names, read_compiler_text
 from pyvm.formats.pastes.framing import check_text_size, uncommented, unframed, unwrapped
-from pyvm.formats.pastes.hexadecimal import Written, read_escaped, read_hex
+from pyvm.formats.pastes.hexadecimal import Written, read_hex
 from pyvm.formats.pastes.hexdump import read_dump
 from pyvm.formats.pastes.listings import is_mnemonics, read_mnemonics
+from pyvm.formats.pastes.literals import read_escaped
 from pyvm.formats.pastes.model import NoCode, Reading
 from pyvm.formats.pastes.spans import Spans
 from pyvm.json_text import is_json, parse_json
@@ -105,6 +106,8 @@ class _Reader:
             return dump
         if escaped := read_escaped(text):
             check_code_size(len(escaped.data))
+            if not escaped.data:
+                raise NoCode
             return escaped
         bare = unwrapped(uncommented(text))
         if is_mnemonics(bare.text) or not _STARTS_AS_HEX.match(bare.text):

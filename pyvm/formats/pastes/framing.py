@@ -48,7 +48,8 @@ _OPENING = re.compile(
       (?:from_?hex|hex_?(?:to_?|2)bytes|hexbytes|unhexlify|decode_hex|hex::decode|decodestring
         |bytes|bytearray|uint8array|(?:buffer|uint8array)\.from|getbytes|arrayify|hex|vec)
       (?:\(\d{1,8}\)[ ](?=\[)|!?\(|!(?=\[))
-    | (?:hex|b)(?=["']) | \[\]byte(?=\{) | &(?=\[) | <Buffer | [("'`]
+    | hex(?=["']) | b(?=["'](?:0x)?[0-9a-f ]*+["'])
+    | \[\]byte(?=\{) | &(?=\[) | <Buffer | [("'`]
     | (?P<list>[\[{]) (?!\w{1,18}\]\s*+[a-z'])  # but not the `[1] PUSH1` of a listing
     )""",
     re.VERBOSE | re.IGNORECASE,

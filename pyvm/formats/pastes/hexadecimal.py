@@ -1,14 +1,12 @@
-"""Bytes written as hex digits, as a list of numbers, or as a Python literal."""
+"""Bytes written as hex digits, or as a list of numbers."""
 
-import codecs
 import re
 from array import array
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyvm.assembly.text import INVISIBLE, TextError, shown, spaces
-from pyvm.errors import InputError
-from pyvm.formats.pastes.framing import Unwrapped, after_name
+from pyvm.assembly.text import INVISIBLE, TextError, shown
+from pyvm.formats.pastes.framing import Unwrapped
 from pyvm.formats.pastes.spans import Digits, Places, Statements
 
 SizeCheck = Callable[[int], None]
@@ -16,7 +14,11 @@ SizeCheck = Callable[[int], None]
 _WORD = re.compile(r"[^\s,]+")
 _PREFIX = re.compile(r"(?<![^\s,])(?:0[xX]|\\x)")
 _NOT_HEX = re.compile(r"[^0-9a-fA-F \t\r\n\v\f,]")
-_SEPARATOR = re.compile(r"(?<=[0-9a-fA-F]{2})[_:-](?=[0-9a-fA-F]{2})")
+_UNDERSCORE = re.compile(r"(?<=[0-9a-fA-F]{2})_(?=[0-9a-fA-F]{2})")
+# 60:03 and 60-03, wrapped as openssl wraps them. In `00: 60`, the colon follows an offset.
+_SEPARATED_BYTES = re.compile(
+    r"\s*+(?:0[xX])?\w\w[:-]\w\w(?:(?:[:-]?[ \t]*+\r?\n\s*+|[:-])\w\w)*+\s*+"
+)
 _NOT_A_BYTE = re.compile(
     r"(?<![^\s,])(?!(?:0[xX][0-9a-fA-F]{1,2}|[0-9]{1,3})(?:_?u8)?(?![^\s,]))[^\s,]"
 )
@@ -25,9 +27,6 @@ _SHORT_ITEM = re.compile(r"(?<![^\s,])(?:[0-9]|[0-9]{3})(?![^\s,])")
 _WRAP = re.compile(rf" ?[\r\n]|{INVISIBLE}|\Z")
 _LONG_WORD = 16
 _LONGEST_BYTE = len("0x60_u8,")
-
-_LITERAL = re.compile(r"""\s*+(?:(?:HexBytes|bytes|bytearray)\()?(?P<bytes>b)?(?P<quote>["'])?""")
-_BAD_ESCAPE = re.compile(r"""\\(?!x[0-9a-fA-F]{2}|[0-3][0-7]{2}|0(?![0-7])|[abfnrtv'"])|[^ -~]""")
 
 
 class Written(NamedTuple):
@@ -41,9 +40,9 @@ def read_hex(unwrapped: Unwrapped, check_size: SizeCheck) -> Written:
     check_size(_length(text) // _LONGEST_BYTE)
     if _is_byte_list(unwrapped):
         return _byte_list(text, check_size)
-    separator = _SEPARATOR.search(text)
-    if separator and (separator[0] == "_" or re.fullmatch(r"\s*+\w\w[:-]\w\w[:-].*", text, re.S)):
-        text = _SEPARATOR.sub(" ", text)  # 60_03, 60:03:60 and 60-03-60
+    if _SEPARATED_BYTES.fullmatch(text):
+        text = text.replace(":", " ").replace("-", " ")
+    text = _UNDERSCORE.sub(" ", text) if "_" in text else text
     digits = _PREFIX.sub("  ", text)
     if bad := _NOT_HEX.search(digits):
         raise TextError(_not_a_digit(digits, bad.start()), bad.start())
@@ -121,34 +120,3 @@ def _byte_list(text: str, check_size: SizeCheck) -> Written:
         ends.append(item.end())
         check_size(len(data))
     return Written(bytes(data), form, Statements(range(len(data)), starts, ends))
-
-
-def read_escaped(text: str) -> Written | None:
-    r"""Python prints 6003 as b'`\x03'. Such a text may hold # and ;, which start no comment."""
-    literal = _LITERAL.match(text, after_name(text))
-    if literal is None or not (literal["bytes"] or text.startswith("\\x", literal.end())):
-        return None
-    start, quote = literal.end(), literal["quote"] or ""
-    # With these two escapes hidden, the next quote is the closing one.
-    masked = text.replace("\\\\", "..").replace("\\" + quote, "..") if quote else text.rstrip()
-    end = masked.find(quote, start) if quote else len(masked)
-    body = text[start:end]
-    if end < 0 or (literal["bytes"] and not quote) or _is_plain_hex(body):
-        return None
-    if not quote and (bad := re.search(r"\S", re.sub(r"\\x[0-9a-fA-F]{2}", spaces, body))):
-        raise TextError(r"each byte needs \x and two hex digits", start + bad.start())
-    if not quote:
-        return Written(bytes.fromhex(re.sub(r"\\x|\s", "", body)), "Escaped bytes", None)
-    if bad := _BAD_ESCAPE.search(masked, start, end):
-        raise TextError("a bytes literal cannot hold this", bad.start())
-    if rest := re.compile(r"[\s),;]*+(?:#[^\n]*+\s*+)?+(?=.)").match(text, end + 1):
-        raise TextError("there is more text after the bytes literal", rest.end())
-    data = codecs.decode(body, "unicode_escape").encode("latin-1")
-    if not data:
-        raise InputError("the bytes literal is empty")
-    return Written(data, "Bytes literal", None)
-
-
-def _is_plain_hex(body: str) -> bool:
-    r"""As in unhexlify(b"6003"), and in \x6003 as PostgreSQL prints it."""
-    return re.fullmatch(r"(?:0x|\\x(?=...))?[0-9a-fA-F]*+", body) is not None
