@@ -8,6 +8,6 @@ LINK_BYTES = 4 * MIB
 MEMORY_BYTES = 256 * MIB
 HISTORY_BYTES = 64 * 1000 * 1000
 KEPT_BYTES = 256 * MIB  # of logs and new code, in one call
-STATE_CHANGES = 4_000_000
+STATE_CHANGES = 1_000_000  # in one call; 30,000,000 gas buys under 300,000
 ABI_DEPTH = 32  # of arrays and structs within each other
 ABI_VALUES = 1_000_000  # in one call, result or event

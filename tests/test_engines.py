@@ -9,10 +9,13 @@ from math import inf
 
 import pytest
 
-from pyvm import assemble
+from pyvm import assemble, crypto
 from pyvm.debug.timeline import Timeline, finish
 from pyvm.engine import ENGINES, FastEngine
+from pyvm.evm.forks import FORKS
 from pyvm.evm.frame import Frame
+from pyvm.evm.opcodes import BY_NAME, OPCODES
+from pyvm.evm.opcodes.record import PURE
 from pyvm.formats.scenario.model import Call, Program, Scenario
 from pyvm.formats.scenario.world import start, starting_world
 from tests.looping_programs import looping_scenario
@@ -36,7 +39,12 @@ def everything(machine):
         for f in machine.frames
     ]
     assert all(type(word) is int for frame in machine.frames for word in frame.stack)
-    return machine.position, frames, machine.state.save().tables, len(machine.state.journal)
+    tables = {
+        name: list(table.items())
+        for name, table in vars(machine.state).items()
+        if type(table) is dict and name[0] != "_"
+    }
+    return machine.position, frames, tables, len(machine.state.journal)
 
 
 def single_steps(scenario, rng):
@@ -151,3 +159,53 @@ def test_translated_code_holds_where_its_guesses_do_not(source, expected):
     machine = begin(Scenario(Program(assemble(source)), calls=(Call(data=data),)), "translate")
     machine.run()
     assert machine.frame.stack == [expected]
+
+
+def test_a_body_that_cannot_be_inlined_is_called(monkeypatch):
+    monkeypatch.setattr("pyvm.engine.translator.tracer.inlined", lambda opcode: None)
+    for seed in range(10):
+        slow, fast = (begin(looping_scenario(seed), engine) for engine in ("step", "translate"))
+        slow.run(LONGEST), fast.run(LONGEST)
+        assert everything(fast) == everything(slow)
+
+
+@pytest.mark.parametrize("body", ["GAS PUSH0 TSTORE", "GAS GAS TSTORE", "PUSH0 PUSH0 LOG0"])
+def test_going_back_replays_little_and_copies_nothing_however_large_the_state(body, monkeypatch):
+    scenario = Scenario(Program(assemble(f"l: JUMPDEST {body} PUSH l JUMP")), calls=(Call(),))
+    timeline = Timeline(partial(begin, scenario, "auto"), budget=200_000)
+    state, writes = timeline.machine.state, []
+    first = timeline.seek(300_000).state.journal[0]
+    assert len(state.journal) >= 50_000
+    write = state.write
+    monkeypatch.setattr(state, "write", lambda *change: writes.append(1) or write(*change))
+    for position in range(299_999, 299_990, -1):
+        assert timeline.seek(position).position == position
+    assert len(writes) < 9 * 1_400
+    assert state.journal[0] is first
+
+
+def test_a_code_is_hashed_once(monkeypatch):
+    hashed, keccak256 = [], crypto.primitives().keccak256
+    monkeypatch.setattr(crypto, "keccak256", lambda data: hashed.append(data) or keccak256(data))
+    code = assemble("l: JUMPDEST ADDRESS EXTCODEHASH POP PUSH l JUMP")
+    begin(Scenario(Program(code), calls=(Call(gas=100_000),)), "auto").run()
+    assert hashed == [code]
+
+
+@pytest.mark.parametrize("name", [each.name for each in OPCODES.values() if each.kind == PURE])
+def test_translated_arithmetic_is_the_opcodes_own(name):
+    """On each input both as a constant, which is folded, and as an unknown word."""
+    opcode, rng = BY_NAME[name], random.Random(name)
+    edges = [0, 1, 2, 31, 32, 255, 256, 2**255 - 1, 2**255, 2**256 - 1, rng.getrandbits(256)]
+    for _ in range(12):
+        inputs = rng.choices(edges, k=len(opcode.inputs))
+        pushes = [
+            rng.choice([f"PUSH {word}", f"PUSH {32 * index} CALLDATALOAD"])
+            for index, word in enumerate(inputs)
+        ]
+        code = assemble(" ".join(reversed(pushes)), fork="frontier") + bytes([opcode.byte])
+        call = Call(data=b"".join(word.to_bytes(32) for word in inputs))
+        scenario = Scenario(Program(code), calls=(call,), fork=FORKS[opcode.since])
+        machine = begin(scenario, "translate")
+        machine.run()
+        assert machine.frame.stack == [opcode.body(*inputs)]

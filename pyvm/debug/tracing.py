@@ -8,6 +8,8 @@ from pyvm.debug.steps import step_and_watch
 from pyvm.evm.frame import Frame
 from pyvm.evm.gas import PASSED_ON
 from pyvm.evm.machine import Machine
+from pyvm.evm.world import changed
+from pyvm.formats.roots import state_root
 
 Line = dict[str, Any]
 
@@ -37,18 +39,24 @@ def trace(machine: Machine) -> Iterator[Line]:
                 yield _line(gone, outermost + len(ended) - 1 - index, 0, "STOP")
 
 
-def summary(machine: Machine) -> Line:
+def summary(machine: Machine, root: bytes) -> Line:
     """The line that ends a trace."""
     outcome, message = machine.outcome, machine.frames[0].message
     assert outcome is not None
-    line = {"output": f"0x{outcome.output.hex()}", "gasUsed": hex(message.gas - outcome.gas_left)}
-    return {**line, "pass": outcome.success} | ({"error": outcome.reason} if outcome.reason else {})
+    line = {
+        "stateRoot": f"0x{root.hex()}",
+        "output": f"0x{outcome.output.hex()}",
+        "gasUsed": hex(message.gas - outcome.gas_left),
+        "pass": outcome.success,
+    }
+    return line | ({"error": outcome.reason} if outcome.reason else {})
 
 
 def trace_text(machine: Machine) -> Iterator[str]:
-    for line in trace(machine):
-        yield _as_json(line)
-    yield _as_json(summary(machine))
+    """The state root is that of the accounts that the world holds: for a node's, those read."""
+    yield from map(_as_json, trace(machine))
+    world = changed(machine.state.world, machine.state.changes(machine.env.fork))
+    yield _as_json(summary(machine, state_root(world)))
 
 
 class TraceWriter:
@@ -56,12 +64,17 @@ class TraceWriter:
 
     def __init__(self, file: TextIO) -> None:
         self._file = file
+        self._machine: Machine | None = None  # None if the transaction was rejected
 
     def run(self, machine: Machine) -> None:
-        self._file.writelines(f"{line}\n" for line in trace_text(machine))
+        self._file.writelines(f"{_as_json(line)}\n" for line in trace(machine))
+        self._machine = machine
 
-    def end(self, state_root: bytes) -> None:
-        print(json.dumps({"stateRoot": f"0x{state_root.hex()}"}), file=self._file)
+    def end(self, root: bytes, /) -> None:
+        if self._machine:
+            print(_as_json(summary(self._machine, root)), file=self._file)
+        print(json.dumps({"stateRoot": f"0x{root.hex()}"}), file=self._file)  # as go-ethereum does
+        self._machine = None
 
 
 def _as_json(line: Line) -> str:
@@ -69,7 +82,7 @@ def _as_json(line: Line) -> str:
 
 
 def _line(frame: Frame, depth: int, byte: int, name: str) -> Line:
-    line: Line = {
+    return {
         "pc": frame.pc,
         "op": byte,
         "gas": hex(frame.gas),
@@ -77,9 +90,7 @@ def _line(frame: Frame, depth: int, byte: int, name: str) -> Line:
         "memSize": len(frame.memory),
         "stack": [hex(word) for word in frame.stack],
         "depth": depth,
+        "returnData": f"0x{frame.return_data.hex()}",
         "refund": frame.state.refund,
         "opName": name,
     }
-    if frame.return_data:
-        line["returnData"] = f"0x{frame.return_data.hex()}"
-    return line

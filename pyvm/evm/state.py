@@ -13,9 +13,8 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 Slot = tuple[Address, Word]
-Table = dict[Any, Any]
-# The table, the key, and the old value: None if the key was absent.
-Change = tuple[Table, Any, Any]
+# The table, the key, the old value (None if the key was absent) and the new one.
+Change = tuple[dict[Any, Any], Any, Any, Any]
 
 _NO_ACCOUNT = Account()
 DELEGATION_PREFIX = b"\xef\x01\x00"
@@ -27,12 +26,6 @@ class Log(NamedTuple):
     data: bytes
 
 
-class SavedState(NamedTuple):
-    tables: list[Table]
-    # A length would not do: a later revert cuts the journal, and other changes take the place.
-    journal: list[Change]
-
-
 class State:
     """Tables of changes, laid over a starting world that is only ever read."""
 
@@ -40,27 +33,22 @@ class State:
         self.world = world
         self.journal: list[Change] = []
         self.listed_slots: set[Slot] = set()  # by the access list: warm, but maybe never read
-        self._tables: list[Table] = []
         self._originals: dict[Address, Account] = {}
         self._code_hashes: dict[Address, tuple[bytes, Word]] = {}
 
-        self.balances: dict[Address, int] = self._table()
-        self.nonces: dict[Address, int] = self._table()
-        self.codes: dict[Address, bytes] = self._table()
-        self.storage: dict[Slot, Word] = self._table()  # every slot that has been used
-        self.transient: dict[Slot, Word] = self._table()
-        self.logs: dict[int, Log] = self._table()
-        self.totals: dict[str, int] = self._table()
+        self.balances: dict[Address, int] = {}
+        self.nonces: dict[Address, int] = {}
+        self.codes: dict[Address, bytes] = {}
+        self.storage: dict[Slot, Word] = {}  # every slot that has been used
+        self.transient: dict[Slot, Word] = {}
+        self.logs: dict[int, Log] = {}
+        self.totals: dict[str, int] = {}
 
         # Sets, kept as tables so that the same journal undoes them.
-        self.warm_addresses: dict[Address, bool] = self._table()
-        self.touched: dict[Address, bool] = self._table()
-        self.created: dict[Address, bool] = self._table()
-        self.destroyed: dict[Address, bool] = self._table()
-
-    def _table(self) -> Table:
-        self._tables.append({})
-        return self._tables[-1]
+        self.warm_addresses: dict[Address, bool] = {}
+        self.touched: dict[Address, bool] = {}
+        self.created: dict[Address, bool] = {}
+        self.destroyed: dict[Address, bool] = {}
 
     # The journal
 
@@ -69,7 +57,7 @@ class State:
             raise LimitError(
                 f"the run passes pyvm's limit of {limits.STATE_CHANGES:,} changes to the state"
             )
-        self.journal.append((table, key, table.get(key)))
+        self.journal.append((table, key, table.get(key), value))
         table[key] = value
 
     def add(self, members: dict[K, bool], key: K) -> bool:
@@ -82,21 +70,11 @@ class State:
     def undo_to(self, mark: int) -> None:
         journal = self.journal
         while len(journal) > mark:
-            table, key, old = journal.pop()
+            table, key, old, _ = journal.pop()
             if old is None:
                 del table[key]
             else:
                 table[key] = old
-
-    def save(self) -> SavedState:
-        return SavedState([table.copy() for table in self._tables], self.journal.copy())
-
-    def restore(self, saved: SavedState) -> None:
-        # In place, because journal entries point at the tables.
-        for table, contents in zip(self._tables, saved.tables, strict=True):
-            table.clear()
-            table.update(contents)
-        self.journal[:] = saved.journal
 
     # Accounts
 

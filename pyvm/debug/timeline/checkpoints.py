@@ -1,4 +1,7 @@
-"""Copies of the whole machine, kept within a budget of bytes."""
+"""Copies of the whole machine, kept within a budget of bytes.
+
+The journal's entries are the machine's own, and shared. They are counted apart from the bytes.
+"""
 
 from bisect import bisect_right
 from collections import deque
@@ -6,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import zip_longest
 
+from pyvm import limits
+from pyvm.debug.timeline.saved_journal import SavedJournal
 from pyvm.evm.frame import Frame
 from pyvm.evm.machine import Machine
 
@@ -19,8 +24,7 @@ _MOST_CHECKPOINTS = 2_048
 _PER_CHECKPOINT = 4_000
 _PER_FRAME = 800
 _PER_WORD = 72
-_PER_TABLE_ENTRY = 64
-_PER_CHANGE = 260  # a journal entry with its key and old value; checkpoints share it
+_PER_JOURNAL = 9_000  # its last page, which is not shared
 
 
 class Checkpoint:
@@ -29,7 +33,9 @@ class Checkpoint:
     def __init__(self, machine: Machine, earlier: "Checkpoint | None") -> None:
         self.position = machine.position
         self._ripemd_touched = machine.ripemd_touched
-        self._state = machine.state.save()
+        self._journal: SavedJournal = SavedJournal(
+            machine.state.journal, earlier._journal if earlier else None
+        )
         self._frames = [_with_memory(frame, bytearray()) for frame in machine.frames]
         known = earlier._memories[: len(machine.frames)] if earlier else []
         self._memories: list[Pages] = [
@@ -39,7 +45,7 @@ class Checkpoint:
     def restore(self, machine: Machine) -> None:
         machine.position = self.position
         machine.ripemd_touched = self._ripemd_touched
-        machine.state.restore(self._state)
+        self._journal.restore(machine.state)
         machine.frames.clear()  # first, so that two copies of a large memory are never alive
         for frame, pages in zip(self._frames, self._memories, strict=True):
             machine.frames.append(_with_memory(frame, bytearray().join(pages)))
@@ -48,22 +54,16 @@ class Checkpoint:
         """The bytes that it holds, and `earlier` does not."""
         shared = {id(blob) for blob in earlier._blobs()} if earlier else set()
         blobs = {id(blob): len(blob) + 48 for blob in self._blobs() if id(blob) not in shared}
-        journal = self._state.journal
         return (
             _PER_CHECKPOINT
             + sum(blobs.values())
             + sum(8 * len(pages) for pages in self._memories)
             + sum(_PER_FRAME + _PER_WORD * len(frame.stack) for frame in self._frames)
-            + _PER_TABLE_ENTRY * sum(map(len, self._state.tables))
-            + 8 * len(journal)
-            + _PER_CHANGE * (len(journal) - (self._changes_shared_with(earlier) if earlier else 0))
+            + min(8 * len(self._journal), _PER_JOURNAL)
         )
 
-    def _changes_shared_with(self, other: "Checkpoint") -> int:
-        """Two journals have a start in common, and after it nothing."""
-        ours, theirs = self._state.journal, other._state.journal
-        both = range(min(len(ours), len(theirs)))
-        return bisect_right(both, False, key=lambda index: ours[index] is not theirs[index])
+    def changes_beyond(self, earlier: "Checkpoint") -> int:
+        return len(self._journal) - self._journal.shared_with(earlier._journal)
 
     def _blobs(self) -> Iterable[bytes]:
         for frame, pages in zip(self._frames, self._memories, strict=True):
@@ -75,7 +75,7 @@ class Checkpoints:
 
     def __init__(self, machine: Machine, budget: int, spacing: int) -> None:
         self._series = [Checkpoint(machine, None)]
-        self._series_size = 0
+        self._series_size = self._series_changes = 0
         self._spares: deque[tuple[Checkpoint, int]] = deque(maxlen=4)
         self._spare_budget = budget // 4
         self._series_budget = budget - self._spare_budget
@@ -97,7 +97,6 @@ class Checkpoints:
     def extend(self, machine: Machine) -> None:
         # A heavy machine is copied less often, so that copying stays a small part of the time.
         weight = sum(len(frame.memory) + 1_000 for frame in machine.frames)
-        weight += 200 * len(machine.state.journal)
         self.next_due = machine.position + self._spacing + (weight * self._spacing >> 21)
         if weight > 8 * self._series_budget:
             return
@@ -106,8 +105,13 @@ class Checkpoints:
         if size > self._series_budget:
             return
         self._series_size += size
+        self._series_changes += checkpoint.changes_beyond(self._series[-1])
         self._series.append(checkpoint)
-        while self._series_size > self._series_budget or len(self._series) > _MOST_CHECKPOINTS:
+        while (
+            self._series_size > self._series_budget
+            or self._series_changes > limits.STATE_CHANGES
+            or len(self._series) > _MOST_CHECKPOINTS
+        ):
             self._thin()
 
     def add_spare(self, machine: Machine) -> None:
@@ -123,6 +127,7 @@ class Checkpoints:
     def _thin(self) -> None:
         series = self._series = self._series[::2]
         self._series_size = sum(map(Checkpoint.size_beyond, series[1:], series))
+        self._series_changes = sum(map(Checkpoint.changes_beyond, series[1:], series))
         self._spares.clear()  # they may share pages with the ones that went
         if len(series) > 1:
             self._spacing *= 2

@@ -3,11 +3,13 @@
 import ast
 import builtins
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from operator import itemgetter
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from pyvm.engine.translator.definitions import definition_of
 from pyvm.engine.translator.values import (
     BINARY,
     NAMED,
@@ -88,7 +90,7 @@ def inlined(opcode: Opcode) -> Inlined | None:
     if not isinstance(opcode.body, FunctionType) or not (opcode.kind == PURE or opcode.inline):
         return None
     reader = _Reader(opcode.body)
-    *before, last = _statements(opcode.body)
+    *before, last = definition_of(opcode.body).body
     final = last.value if isinstance(last, ast.Return) and last.value else last
     definitions, room = [], None
     try:
@@ -101,30 +103,11 @@ def inlined(opcode: Opcode) -> Inlined | None:
                     room = reader.template(statement)
                 case _:
                     return None
+        with suppress(_NotArithmetic):
+            return Formula(definitions, reader.arithmetic(final), reader.usual)
+        return None if definitions else Statement(room, reader.template(final))
     except _NotArithmetic:
         return None
-    try:
-        return Formula(definitions, reader.arithmetic(final), reader.usual)
-    except _NotArithmetic:
-        return None if definitions else Statement(room, reader.template(final))
-
-
-def _statements(function: FunctionType) -> list[ast.stmt]:
-    """A fresh tree of the function's body, without its docstring."""
-    lines = _source_lines(function.__globals__["__file__"])
-    first = function.__code__.co_firstlineno - 1
-    while not lines[first].startswith("def "):
-        first += 1
-    last = max(line or 0 for _, _, line in function.__code__.co_lines())
-    definition = ast.parse("".join(lines[first:last])).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    return definition.body[1:] if function.__doc__ else definition.body
-
-
-@cache
-def _source_lines(path: str) -> list[str]:
-    with open(path.removesuffix("c"), encoding="utf-8") as file:
-        return file.readlines()
 
 
 class _Reader(ast.NodeTransformer):
@@ -160,13 +143,18 @@ class _Reader(ast.NodeTransformer):
             case ast.Call(ast.Attribute(word, "to_bytes"), [ast.Constant(32)]):
                 build = self.arithmetic(word)
                 return lambda scope: as_bytes(build(scope))
-            case ast.Call(ast.Name(id=helper), [ast.Name(id=name)]) if isinstance(
-                self._globals.get(helper), FunctionType
+            case ast.Call(ast.Name(id=helper), [ast.Name(id=name)]) if (
+                name in self.places and isinstance(self._globals.get(helper), FunctionType)
             ):
                 return _applied(self._globals[helper], self.places[name])
         raise _NotArithmetic
 
     def template(self, node: ast.AST) -> Template:
+        if any(
+            isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+            for each in ast.walk(node)
+        ):
+            raise _NotArithmetic
         self._holes = []
         text = ast.unparse(self.visit(node))
         return Template(text.replace("\n    ", " "), self._holes)
@@ -180,6 +168,8 @@ class _Reader(ast.NodeTransformer):
             else:
                 return ast.Name(f"{{{len(self._holes) - 1}}}")
         match node:
+            case ast.Lambda() | ast.Dict() | ast.Set() | ast.JoinedStr():
+                raise _NotArithmetic  # a template can hold neither parameters nor braces
             case ast.Name(id=name) if name != "frame":
                 return ast.Name(bind(name, self._globals[name]))
             case ast.Attribute(ast.Name(id="frame"), "memory"):
@@ -206,7 +196,7 @@ def _either(test: Builder, yes: Builder, no: Builder) -> Builder:
 
 def _applied(helper: FunctionType, place: int) -> Builder:
     """A one-line helper of one word, such as `signed`."""
-    match _statements(helper):
+    match definition_of(helper).body:
         case [ast.Return(value=ast.expr() as value)]:
             build = _Reader(helper).arithmetic(value)
             return lambda scope: build([scope[place]])

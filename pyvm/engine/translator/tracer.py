@@ -21,7 +21,7 @@ from pyvm.engine.translator.paths import (
 )
 from pyvm.engine.translator.values import Value, as_test, constant, negate, variable
 from pyvm.evm.opcodes import OPCODES, Opcode
-from pyvm.evm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, PC, POP, PUSH, SENDS, SWAP
+from pyvm.evm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, PC, POP, PURE, PUSH, SENDS, SWAP
 from pyvm.evm.words import MASK
 
 _LANDMARKS = frozenset([JUMPDEST, SENDS, HALTS])
@@ -260,8 +260,8 @@ class Trace:
         inputs = tuple(path.words[: -count - 1 : -1])
         if opcode.writes:
             path.has_written(inputs[0], None)
-        holes = "".join(f", {{{index}}}" for index in range(count))
-        text = f"{bind(opcode.name, opcode.body)}(frame{holes})"
+        arguments = ["frame"] * (opcode.kind != PURE) + [f"{{{index}}}" for index in range(count)]
+        text = f"{bind(opcode.name, opcode.body)}({', '.join(arguments)})"
         del path.words[len(path.words) - count :]
         if opcode.outputs:
             path.words.append(self._new_variable())
@@ -269,7 +269,7 @@ class Trace:
         line = Line(text, inputs, before)
         gas = path.gas + opcode.price(self._code.fork)
         after = Point(path.pc + 1, path.steps + 1, gas, path.consumed, tuple(path.words))
-        path.act(line if opcode.inline else Call(line, after))
+        path.act(line if opcode.inline or opcode.kind == PURE else Call(line, after))
 
     def _new_variable(self, low: int = 0, high: int = MASK) -> Value:
         self._variables += 1

@@ -18,9 +18,9 @@ from pyvm.evm.machine import Machine
 from pyvm.evm.transaction import Receipt
 from pyvm.evm.words import address_hex
 from pyvm.evm.world import changed
+from pyvm.formats.roots import logs_hash, state_root
 from pyvm.formats.statetest.fixture import Case, UnknownFork, read_file, read_world
 from pyvm.formats.statetest.rejections import TOO_LARGE, has_cause
-from pyvm.formats.statetest.roots import logs_hash, state_root
 
 _MOST_DIFFERENCES = 20
 # One official test holds a megabyte in each of 1,024 frames.
@@ -29,7 +29,7 @@ _MEMORY_BYTES = 2_048 * limits.MIB
 
 class Tracer(Protocol):
     def run(self, machine: Machine) -> None: ...
-    def end(self, state_root: bytes) -> None: ...
+    def end(self, state_root: bytes, /) -> None: ...
 
 
 @dataclass

@@ -38,7 +38,7 @@ def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
         "failures": _failures(opcode, fork),
         "since": FORKS[opcode.since].title,
         "example": example.replace(opcode.name, name),
-        "python": with_helpers(opcode.body) if opcode.body else step_rules()[opcode.kind],
+        "python": with_helpers(opcode.body) if opcode.body else step_rules().get(opcode.kind, ""),
     }
 
 

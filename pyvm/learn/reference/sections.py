@@ -14,9 +14,10 @@ class Section(NamedTuple):
 def sections(*files: str) -> dict[str, Section]:
     found = {}
     for name in files:
-        with open(os.path.join(os.path.dirname(__file__), f"{name}.evm"), encoding="utf-8") as file:
-            for section in f"\n{file.read()}".split("\n== ")[1:]:
-                heading, _, text = section.partition("\n")
-                title, _, note = heading.partition(": ")
-                found[title] = Section(note, text.strip() + "\n")
+        path = os.path.join(os.path.dirname(__file__), f"{name}.evm")
+        content = globals()["__loader__"].get_data(path).decode()  # it may lie in a zip
+        for section in "\n".join(["", *content.splitlines()]).split("\n== ")[1:]:
+            heading, _, text = section.partition("\n")
+            title, _, note = heading.partition(": ")
+            found[title] = Section(note, text.strip() + "\n")
     return found
