@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -129,10 +130,10 @@ def test_a_touch_of_ripemd_outlives_a_failed_transaction():
 
 def comparable(line):
     """What EIP-3155 pins down. Tools differ in their names for errors and unknown opcodes."""
-    if "stateRoot" in line:
-        return line["stateRoot"]
     if "gasUsed" in line:
         return line["gasUsed"], line["output"].removeprefix("0x"), "error" in line
+    if "stateRoot" in line:
+        return line["stateRoot"]
     kept = {name: line[name] for name in ("pc", "op", "gas", "memSize", "stack", "depth")}
     if "error" in line:
         return kept  # the cost of an instruction that fails depends on the order of its checks
@@ -156,3 +157,7 @@ def test_traces_match_the_specifications_own_tool(tmp_path):
 
     assert len(lines(theirs)) > 2_000
     assert lines(ours.getvalue()) == lines(theirs)
+    parsed = [json.loads(line) for line in ours.getvalue().splitlines()]
+    for line, following in pairwise(parsed):
+        assert "returnData" in line or "pc" not in line
+        assert "gasUsed" not in line or line["stateRoot"] == following["stateRoot"]
