@@ -50,7 +50,7 @@ def test_the_programs_reach_what_matters(comparisons):
 
 
 def test_a_wrong_price_is_noticed(monkeypatch):
-    monkeypatch.setattr("pyvm.evm.gas.FIRST_WRITE", 20_001)
+    monkeypatch.setattr("pyvm.evm.messages.CALL_STIPEND", 2_301)
     assert any(compare(generate(seed))[0] for seed in range(20))
 
 
@@ -67,7 +67,7 @@ CALL_RIPEMD = "PUSH 0 DUP1 DUP1 DUP1 PUSH {} PUSH 3 PUSH {} CALL "
         (CALL_RIPEMD.format(1, 9_000) + CALL_RIPEMD.format(0, 9_000), True),
         ("PUSH 0 DUP1 DUP1 DUP1 DUP1 PUSH 0xc003 GAS CALL ", False),
     ],
-    ids=["call", "out of gas", "value", "value second", "value first", "heir"],
+    ids=["call", "out of gas", "value", "value second", "value first", "recipient"],
 )
 def test_only_a_touch_that_leaves_ripemd_empty_outlives_a_revert(inner, survives):
     def account(source="", balance=0):

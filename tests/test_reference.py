@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 import pytest
 
@@ -102,8 +103,11 @@ def test_every_entry_is_complete():
         assert ast.parse(f"for _ in ():\n {entry['python'].replace(chr(10), chr(10) + ' ')}").body
 
 
+entries_of = cache(reference.entries)
+
+
 def entry(fork, name):
-    (found,) = (each for each in reference.entries(FORKS[fork]) if each["name"] == name)
+    (found,) = (each for each in entries_of(FORKS[fork]) if each["name"] == name)
     return found
 
 
@@ -121,6 +125,27 @@ def test_entries_speak_of_the_chosen_fork():
     assert entry("london", "DIFFICULTY")["number"] == entry("paris", "PREVRANDAO")["number"]
     assert entry("prague", "MODEXP")["failures"] == []
     assert entry("osaka", "MODEXP")["failures"] == ["A size is over 1,024 bytes."]
+
+
+@pytest.mark.parametrize(
+    ("name", "term", "first", "last"),
+    [
+        ("CREATE", "200 for each byte of deployed code", "frontier", "osaka"),
+        ("RETURN", "200 for each byte of deployed code", "frontier", "osaka"),
+        ("CALLCODE", "stipend of 2,300", "frontier", None),
+        ("CALL", "63/64", "tangerine_whistle", None),
+        ("CREATE", "all but a 64th", "tangerine_whistle", None),
+        ("CALL", "EIP-7702", "prague", None),
+        ("CALL", "25,000 if the account does not exist", "frontier", "tangerine_whistle"),
+        ("CALL", "25,000 if that makes a new account", "spurious_dragon", "osaka"),
+        ("SELFDESTRUCT", "refunds 24,000", "frontier", "berlin"),
+        ("EXP", "50 for each byte", "spurious_dragon", None),
+    ],
+)
+def test_a_term_is_given_in_just_the_forks_that_have_it(name, term, first, last):
+    names = list(FORKS)
+    expected = names[names.index(first) : last and names.index(last) + 1]
+    assert [fork for fork in FORKS if term in entry(fork, name)["gas"]] == expected
 
 
 def test_the_python_is_the_vms_own():

@@ -1,10 +1,11 @@
 """Mainnet's rule sets. Each is the one before it plus its changes.
 
-An opcode or a precompile names the fork that brings it, and its price in each, where it is defined.
+An opcode or a precompile names the fork that brings it where it is defined. So does a precompile's
+formula for its price, and an opcode's first fixed price.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pyvm.errors import InputError
@@ -20,28 +21,39 @@ class Fork:
     title: str = "Frontier"
     order: int = 0
 
+    # By name, the opcodes whose fixed price is no longer the one that they arrived with.
+    repriced: Mapping[str, int] = field(default_factory=dict)
+
     # Calls and accounts
     caps_forwarded_gas: bool = False
     clears_empty_accounts: bool = False
     access_lists: bool = False
     warm_coinbase: bool = False
     delegation: bool = False
+    warm_gas: int = 0
+    cold_account_gas: int = 0
+    call_value_gas: int = 9_000
+    new_account_gas: int = 25_000
 
     # Creation
     unpaid_code_fails: bool = False
     max_code_size: int | None = None
     max_initcode_size: int | None = None
     initcode_word_gas: int = 0
+    code_byte_gas: int = 200
     rejects_ef_code: bool = False
 
     # Storage. With net metering, a write to a slot that is already changed costs `sstore_noop_gas`.
+    cold_slot_gas: int = 0
     net_metering: bool = False
+    sstore_cold_gas: int = 0  # on top of one of the next three
     sstore_noop_gas: int = 0
+    sstore_fill_gas: int = 20_000
     sstore_update_gas: int = 5_000
     sstore_clear_refund: int = 15_000
     sstore_sentry: bool = False
 
-    # Other prices
+    # Other opcodes
     exp_byte_gas: int = 10
     selfdestruct_new_account_gas: int = 0
     selfdestruct_refund: int = 24_000
@@ -49,9 +61,15 @@ class Fork:
 
     # Transactions
     max_transaction_type: int = 0
+    transaction_gas: int = 21_000
     creation_gas: int = 0
     nonzero_byte_gas: int = 68
-    floor_token_gas: int = 0
+    floor_byte_gas: int = 0
+    floor_zero_byte_gas: int = 0
+    listed_account_gas: int = 0
+    listed_slot_gas: int = 0
+    authorization_gas: int = 0
+    authorization_refund: int = 0  # if the authority's account exists
     max_refund_quotient: int = 2
     base_fee: bool = False
     max_transaction_gas: int | None = None
@@ -73,11 +91,21 @@ FORKS: dict[str, Fork] = {"frontier": Fork()}
 def _then(title: str, **changes: Any) -> None:
     name = title.lower().replace(" ", "_")
     previous = next(reversed(FORKS.values()))
+    changes["repriced"] = {**previous.repriced, **changes.get("repriced", {})}
     FORKS[name] = replace(previous, name=name, title=title, order=len(FORKS), **changes)
 
 
+_CALLS = ("CALL", "CALLCODE", "DELEGATECALL", "STATICCALL")
+_READ_CODE = ("EXTCODESIZE", "EXTCODECOPY")
+
 _then("Homestead", unpaid_code_fails=True, creation_gas=32_000)  # EIP-2
-_then("Tangerine Whistle", caps_forwarded_gas=True, selfdestruct_new_account_gas=25_000)  # EIP-150
+_then(
+    "Tangerine Whistle",
+    caps_forwarded_gas=True,  # EIP-150
+    selfdestruct_new_account_gas=25_000,
+    repriced=dict.fromkeys((*_CALLS, *_READ_CODE), 700)
+    | {"BALANCE": 400, "SLOAD": 200, "SELFDESTRUCT": 5_000},
+)
 _then(
     "Spurious Dragon",
     exp_byte_gas=50,  # EIP-160
@@ -89,6 +117,7 @@ _then("Constantinople", net_metering=True, sstore_noop_gas=200)  # EIP-1283
 _then("Petersburg", net_metering=False)  # EIP-1283 let a 2,300 gas stipend write to storage
 _then(
     "Istanbul",
+    repriced={"BALANCE": 700, "EXTCODEHASH": 700, "SLOAD": 800},  # EIP-1884
     nonzero_byte_gas=16,  # EIP-2028
     net_metering=True,  # EIP-2200
     sstore_noop_gas=800,
@@ -97,9 +126,16 @@ _then(
 _then(
     "Berlin",
     access_lists=True,  # EIP-2929
+    repriced=dict.fromkeys((*_CALLS, *_READ_CODE, "BALANCE", "EXTCODEHASH", "SLOAD"), 0),
+    warm_gas=100,
+    cold_account_gas=2_600,
+    cold_slot_gas=2_100,
+    sstore_cold_gas=2_100,
     sstore_noop_gas=100,
     sstore_update_gas=2_900,
     max_transaction_type=1,  # EIP-2930
+    listed_account_gas=2_400,
+    listed_slot_gas=1_900,
 )
 _then(
     "London",
@@ -126,10 +162,13 @@ _then(
 )
 _then(
     "Prague",
-    floor_token_gas=10,  # EIP-7623
+    floor_byte_gas=40,  # EIP-7623
+    floor_zero_byte_gas=10,
     max_blobs=9,  # EIP-7691
     blob_fee_fraction=5_007_716,
     delegation=True,  # EIP-7702
+    authorization_gas=25_000,
+    authorization_refund=12_500,
     max_transaction_type=4,
 )
 _then(

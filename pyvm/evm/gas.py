@@ -1,18 +1,11 @@
-"""The prices that depend on the state. Fixed ones stand beside each opcode."""
+"""The prices that depend on the state. The figures are the fork's."""
 
 from pyvm.errors import OutOfGas
 from pyvm.evm.frame import Frame
 from pyvm.evm.state import Slot
 from pyvm.evm.words import Address, Word, word_count
 
-WARM_ACCESS = 100
-COLD_ACCOUNT = 2_600
-COLD_SLOT = 2_100
-FIRST_WRITE = 20_000
-CALL_VALUE = 9_000
 CALL_STIPEND = 2_300
-NEW_ACCOUNT = 25_000
-CODE_DEPOSIT_BYTE = 200
 
 PASSED_ON = "the new frame"  # on a receipt: gas that is handed over, not spent
 
@@ -23,19 +16,20 @@ def charge_copy(frame: Frame, size: int) -> None:
 
 def charge_account_access(frame: Frame, address: Address) -> None:
     """The first touch of an account in a transaction costs more (EIP-2929)."""
-    if frame.env.fork.access_lists:
+    fork = frame.env.fork
+    if fork.access_lists:
         if frame.state.add(frame.state.warm_addresses, address):
-            frame.charge(COLD_ACCOUNT, "cold account")
+            frame.charge(fork.cold_account_gas, "cold account")
         else:
-            frame.charge(WARM_ACCESS, "warm account")
+            frame.charge(fork.warm_gas, "warm account")
 
 
 def charge_slot_write(frame: Frame, slot: Slot, new: Word) -> None:
     fork, state = frame.env.fork, frame.state
     if fork.sstore_sentry and frame.gas <= CALL_STIPEND:  # EIP-2200: a stipend must not write
         raise OutOfGas(f"runs out of gas: it needs more than 2,300 left, has {frame.gas:,}")
-    if state.warm_up(slot) and fork.access_lists:
-        frame.charge(COLD_SLOT, "cold slot")
+    if state.warm_up(slot):
+        frame.charge(fork.sstore_cold_gas, "cold slot")
 
     current = state.storage[slot]
     # Without net metering, each write is priced as if it were the transaction's first.
@@ -46,7 +40,7 @@ def charge_slot_write(frame: Frame, slot: Slot, new: Word) -> None:
         frame.charge(fork.sstore_noop_gas, "slot already changed")
         state.add_refund(_refund_on_rewrite(frame, original, current, new))
     elif current == 0 and new != 0:
-        frame.charge(FIRST_WRITE, "first write")
+        frame.charge(fork.sstore_fill_gas, "first write")
     else:
         frame.charge(fork.sstore_update_gas, "update")
         if current != 0 and new == 0:
@@ -62,7 +56,7 @@ def _refund_on_rewrite(frame: Frame, original: Word, current: Word, new: Word) -
     if original != 0 and new == 0:
         refund += fork.sstore_clear_refund
     if new == original:
-        paid = FIRST_WRITE if original == 0 else fork.sstore_update_gas
+        paid = fork.sstore_fill_gas if original == 0 else fork.sstore_update_gas
         refund += paid - fork.sstore_noop_gas
     return refund
 

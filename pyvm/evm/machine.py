@@ -8,13 +8,12 @@ from pyvm.errors import CreationFailure, Failure, LimitError
 from pyvm.evm.bytecode import Bytecode, at_pc
 from pyvm.evm.environment import Environment
 from pyvm.evm.frame import Frame, Halt, Message, Outcome
-from pyvm.evm.gas import CODE_DEPOSIT_BYTE
 from pyvm.evm.interpreter import Interpreter
+from pyvm.evm.messages import MAX_NONCE
 from pyvm.evm.precompiles import Precompile, precompiles_for
 from pyvm.evm.state import State
 
 DEPTH_LIMIT = 1024
-MAX_NONCE = 2**64 - 1
 FOREVER = 1 << 128
 RIPEMD = 3
 
@@ -180,7 +179,7 @@ class Machine:
 
     def _deposit(self, frame: Frame, code: bytes) -> Outcome:
         """What a constructor returns becomes the new account's code."""
-        fork, price = self.env.fork, CODE_DEPOSIT_BYTE * len(code)
+        fork, price = self.env.fork, self.env.fork.code_byte_gas * len(code)
         if fork.rejects_ef_code and code.startswith(b"\xef"):
             error = "the new code may not start with 0xef (EIP-3541)"
         elif fork.max_code_size is not None and len(code) > fork.max_code_size:

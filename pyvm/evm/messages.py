@@ -3,15 +3,10 @@
 from pyvm import crypto
 from pyvm.errors import CreationFailure
 from pyvm.evm.frame import Frame, Message
-from pyvm.evm.gas import (
-    CALL_STIPEND,
-    CALL_VALUE,
-    NEW_ACCOUNT,
-    charge_account_access,
-    forward,
-    is_new_account,
-)
+from pyvm.evm.gas import CALL_STIPEND, charge_account_access, forward, is_new_account
 from pyvm.evm.words import ADDRESS_MASK, Address, Word, word_count
+
+MAX_NONCE = 2**64 - 1
 
 Range = tuple[int, int]  # of memory: offset and size
 
@@ -20,18 +15,18 @@ def call_message(
     frame: Frame, kind: str, gas: int, target: Word, value: int, input_: Range, output: Range
 ) -> Message:
     """What the four calls share. They differ in whose account runs the code, and for whom."""
-    state, own = frame.state, frame.message
+    fork, state, own = frame.env.fork, frame.state, frame.message
     target &= ADDRESS_MASK
     if kind == "CALL" and value:
         frame.require_writable()
     charge_account_access(frame, target)
-    delegate = state.delegate(target) if frame.env.fork.delegation else None
+    delegate = state.delegate(target) if fork.delegation else None
     if delegate is not None:
         charge_account_access(frame, delegate)
     if value:
-        frame.charge(CALL_VALUE, "sending value")
+        frame.charge(fork.call_value_gas, "sending value")
     if kind == "CALL" and is_new_account(frame, target, value):
-        frame.charge(NEW_ACCOUNT, "new account")
+        frame.charge(fork.new_account_gas, "new account")
     frame.expand(0, max(_end_of(input_), _end_of(output)))
     gas = forward(frame, gas)
 

@@ -94,7 +94,7 @@ class Writer:
             if self.chance(0.008):
                 return pick((2**32, 2**64 - 1, 2**64, MASK))
             return pick((0, 0, 0, 1, 31, 32, 32, 33, 64, self.random.randrange(200)))
-        if parameter in ("account", "heir"):
+        if parameter in ("account", "recipient"):
             dirt = self.chance(0.1) << 200  # only the lowest 160 bits count
             return dirt | pick(self.accounts) if self.chance(0.85) else lambda: self.emit("ADDRESS")
         return self.random.randrange(3) if parameter in ("key", "number") else None

@@ -64,7 +64,7 @@ def mulmod(a: Word, b: Word, modulus: Word) -> Word:
 @opcode(
     0x0A,
     gas=10,
-    plus="50 for each byte of the exponent (10 before Spurious Dragon)",
+    plus="{exp_byte_gas} for each byte of the exponent",
     says="{base} to the power {exponent} = {result}",
     inline=True,
 )

@@ -6,9 +6,8 @@ from pyvm.evm.gas import charge_account_access, charge_copy
 from pyvm.evm.opcodes.record import opcode
 from pyvm.evm.words import ADDRESS_MASK, Word, padded
 
-ACCOUNT_ACCESS = "from Berlin, 2,600 for a cold account or 100 for a warm one"
+ACCOUNT_ACCESS = "{cold_account_gas} for a cold account or {warm_gas} for a warm one"
 COPYING = "3 for each word copied, and memory growth"
-EXTCODE_GAS = {"frontier": 20, "tangerine_whistle": 700, "berlin": 0}
 
 
 def copy_to_memory(frame: Frame, destination: int, source: bytes, offset: int, size: int) -> None:
@@ -25,7 +24,7 @@ def address(frame: Frame) -> Word:
 
 @opcode(
     0x31,
-    gas={"frontier": 20, "tangerine_whistle": 400, "istanbul": 700, "berlin": 0},
+    gas=20,
     plus=ACCOUNT_ACCESS,
     says="{account:address} has {result:wei}",
 )
@@ -101,9 +100,7 @@ def gasprice(frame: Frame) -> Word:
     return frame.env.gas_price
 
 
-@opcode(
-    0x3B, gas=EXTCODE_GAS, plus=ACCOUNT_ACCESS, says="{account:address} has {result:bytes} of code"
-)
+@opcode(0x3B, gas=20, plus=ACCOUNT_ACCESS, says="{account:address} has {result:bytes} of code")
 def extcodesize(frame: Frame, account: Word) -> Word:
     """The length of an account's code. It is zero while a constructor runs."""
     charge_account_access(frame, account & ADDRESS_MASK)
@@ -112,7 +109,7 @@ def extcodesize(frame: Frame, account: Word) -> Word:
 
 @opcode(
     0x3C,
-    gas=EXTCODE_GAS,
+    gas=20,
     plus=f"{COPYING}; {ACCOUNT_ACCESS}",
     writes=("destination", "size"),
     says="copy {size:bytes} from {offset:hex} in the code of {account:address} "
@@ -150,7 +147,7 @@ def returndatacopy(frame: Frame, destination: Word, offset: Word, size: Word) ->
 
 @opcode(
     0x3F,
-    gas={"constantinople": 400, "istanbul": 700, "berlin": 0},
+    gas=400,
     since="constantinople",
     plus=ACCOUNT_ACCESS,
     says="the code hash of {account:address} is {result:hex}",

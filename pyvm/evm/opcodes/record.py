@@ -4,7 +4,7 @@ Its parameters are its stack inputs, top first, after an optional `frame`. It re
 or a Message or a Halt for the machine.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypedDict, TypeVar, Unpack
 
@@ -36,7 +36,7 @@ class Opcode:
     byte: int
     name: str
     kind: int
-    gas: int | Mapping[str, int]  # the fixed price, or that price by the fork that sets it
+    gas: int  # the fixed price, until a fork reprices it
     summary: str
     says: str  # a template for the sentence that explains a step
     inputs: tuple[str, ...] = ()
@@ -44,8 +44,12 @@ class Opcode:
     body: Callable[..., Any] | None = None
     immediate: int = 0  # bytes of code that follow it
     since: str = "frontier"
-    plus: str = ""  # what it costs beyond the fixed price, in words
-    fails: str = ""  # how it can fail, beyond stack and gas
+    # For the reference: clauses parted by "; " on what it costs beyond the fixed price, and
+    # sentences on how it can fail, beyond stack and gas. One is left out of a fork where a {field}
+    # that it names is 0, None or False (True prints nothing),
+    # or if it starts "from" or "before" a fork that rules it out.
+    plus: str = ""
+    fails: str = ""
     reads: Span | None = None
     writes: Span | None = None
     # It takes `frame`, but never looks at the gas, and charges at most once, before it changes
@@ -54,7 +58,7 @@ class Opcode:
     formerly: tuple[str, str] | None = None  # an earlier name, and the fork that ended it
 
     def price(self, fork: Fork) -> int:
-        return self.gas if isinstance(self.gas, int) else fork.pick(self.gas)
+        return fork.repriced.get(self.name, self.gas)
 
     def name_in(self, fork: Fork) -> str:
         if self.formerly and not fork.includes(self.formerly[1]):
@@ -69,9 +73,7 @@ def register(record: Opcode) -> None:
     OPCODES[record.byte] = record
 
 
-def opcode(
-    byte: int, *, gas: int | Mapping[str, int], says: str, **details: Unpack[Details]
-) -> Callable[[Body], Body]:
+def opcode(byte: int, *, gas: int, says: str, **details: Unpack[Details]) -> Callable[[Body], Body]:
     def define(body: Body) -> Body:
         names = body.__code__.co_varnames[: body.__code__.co_argcount]
         returns = body.__annotations__["return"]

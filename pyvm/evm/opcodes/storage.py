@@ -1,7 +1,7 @@
 """Storage lasts for ever, transient storage for one transaction. Each account has its own."""
 
 from pyvm.evm.frame import Frame
-from pyvm.evm.gas import COLD_SLOT, WARM_ACCESS, charge_slot_write
+from pyvm.evm.gas import charge_slot_write
 from pyvm.evm.opcodes.record import opcode
 from pyvm.evm.words import Word
 
@@ -10,8 +10,8 @@ IN_STATIC_CALL = "It runs inside a STATICCALL."
 
 @opcode(
     0x54,
-    gas={"frontier": 50, "tangerine_whistle": 200, "istanbul": 800, "berlin": 0},
-    plus="from Berlin, 2,100 for a cold slot or 100 for a warm one",
+    gas=50,
+    plus="{cold_slot_gas} for a cold slot or {warm_gas} for a warm one",
     inline=True,
     says="slot {key} holds {result}",
 )
@@ -19,23 +19,24 @@ def sload(frame: Frame, key: Word) -> Word:
     """Read a slot of storage. One that was never written holds zero."""
     slot = (frame.message.address, key)
     value = frame.state.storage.get(slot)
+    if value is None and slot not in frame.state.listed_slots:
+        frame.charge(frame.env.fork.cold_slot_gas, "cold slot")
+    else:
+        frame.charge(frame.env.fork.warm_gas, "warm slot")
     if value is None:
-        if slot in frame.state.listed_slots:
-            frame.charge(WARM_ACCESS, "warm slot")
-        elif frame.env.fork.access_lists:
-            frame.charge(COLD_SLOT, "cold slot")
         frame.state.warm_up(slot)
         return frame.state.storage[slot]
-    if frame.env.fork.access_lists:
-        frame.charge(WARM_ACCESS, "warm slot")
     return value
 
 
 @opcode(
     0x55,
     gas=0,
-    plus="20,000 to fill an empty slot, or 5,000 to change one (2,900 from Berlin, which adds "
-    "2,100 if it is cold). From Istanbul, less if nothing changes or the slot was changed before",
+    plus="{sstore_fill_gas} to fill an empty slot, or else {sstore_update_gas}; "
+    "{net_metering}only {sstore_noop_gas} if the value stays the same, or if the transaction has "
+    "already changed the slot; {sstore_cold_gas} more if the slot is cold; "
+    "clearing a slot refunds {sstore_clear_refund}; "
+    "{net_metering}putting back its first value refunds all but {sstore_noop_gas} of the change",
     fails=f"{IN_STATIC_CALL} From Istanbul, 2,300 gas or less is left.",
     says="write {value} to slot {key}",
 )

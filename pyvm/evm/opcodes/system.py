@@ -4,18 +4,26 @@ A call or a create gets its output later, when the machine has run the message.
 """
 
 from pyvm.evm.frame import Frame, Halt, Message
-from pyvm.evm.gas import COLD_ACCOUNT, is_new_account
+from pyvm.evm.gas import is_new_account
 from pyvm.evm.messages import call_message, create_message
 from pyvm.evm.opcodes.environment import ACCOUNT_ACCESS
 from pyvm.evm.opcodes.record import opcode
 from pyvm.evm.opcodes.storage import IN_STATIC_CALL
 from pyvm.evm.words import ADDRESS_MASK, Word
 
-CALL_GAS = {"frontier": 40, "tangerine_whistle": 700, "berlin": 0}
-CALLING = f"the gas passed on, and memory growth; {ACCOUNT_ACCESS}"
+CALLING = (
+    f"the gas passed on, and memory growth; {ACCOUNT_ACCESS}; "
+    "{delegation}that again for the delegate of an account that has one (EIP-7702); "
+    "{caps_forwarded_gas}at most 63/64 of the gas that is left is passed on"
+)
+SENDING = "{call_value_gas} to send value, of which the callee gets a stipend of 2,300 to spend"
 CALL_INPUT, CALL_OUTPUT = ("in_offset", "in_size"), ("out_offset", "out_size")
-CREATING = "the gas passed on, and memory growth; from Shanghai, 2 for each word of creation code"
-CREATE_FAILS = f"{IN_STATIC_CALL} From Shanghai, the creation code is over 49,152 bytes."
+CREATING = (
+    "the gas passed on, and memory growth; {initcode_word_gas} for each word of creation code; "
+    "{caps_forwarded_gas}all but a 64th of the gas that is left is passed on; "
+    "out of that, {code_byte_gas} for each byte of deployed code"
+)
+CREATE_FAILS = IN_STATIC_CALL + " The creation code is over {max_initcode_size} bytes."
 
 
 @opcode(
@@ -34,8 +42,10 @@ def create(frame: Frame, value: Word, offset: Word, size: Word) -> Message:
 
 @opcode(
     0xF1,
-    gas=CALL_GAS,
-    plus=f"{CALLING}; 9,000 to send value; 25,000 if that makes a new account",
+    gas=40,
+    plus=f"{CALLING}; {SENDING}; "
+    "{clears_empty_accounts}{new_account_gas} if that makes a new account; "
+    "before Spurious Dragon, {new_account_gas} if the account does not exist, even with no value",
     fails="It sends value inside a STATICCALL.",
     says="call {to:address} with {in_size:bytes} and {value:wei}",
     reads=CALL_INPUT,
@@ -57,8 +67,8 @@ def call(
 
 @opcode(
     0xF2,
-    gas=CALL_GAS,
-    plus=f"{CALLING}; 9,000 to send value",
+    gas=40,
+    plus=f"{CALLING}; {SENDING}",
     says="run the code of {to:address} on this account's storage, with {in_size:bytes}",
     reads=CALL_INPUT,
     writes=CALL_OUTPUT,
@@ -82,7 +92,7 @@ def callcode(
 @opcode(
     0xF3,
     gas=0,
-    plus="memory growth",
+    plus="memory growth; in a constructor, {code_byte_gas} for each byte of deployed code",
     reads=("offset", "size"),
     says="end this call, returning {size:bytes} from {offset:hex} in memory",
 )
@@ -93,7 +103,7 @@ def return_(frame: Frame, offset: Word, size: Word) -> Halt:
 
 @opcode(
     0xF4,
-    gas=CALL_GAS,
+    gas=40,
     since="homestead",
     plus=CALLING,
     says="run the code of {to:address} as if it were this account's, with {in_size:bytes}",
@@ -132,7 +142,7 @@ def create2(frame: Frame, value: Word, offset: Word, size: Word, salt: Word) -> 
 
 @opcode(
     0xFA,
-    gas=CALL_GAS,
+    gas=700,
     since="byzantium",
     plus=CALLING,
     says="call {to:address} with {in_size:bytes}, forbidding changes to the state",
@@ -168,25 +178,25 @@ def revert(frame: Frame, offset: Word, size: Word) -> Halt:
 
 @opcode(
     0xFF,
-    gas={"frontier": 0, "tangerine_whistle": 5_000},
-    plus="from Tangerine Whistle, 25,000 if it makes a new account; "
-    "from Berlin, 2,600 for a cold one",
+    gas=0,
+    plus="{selfdestruct_new_account_gas} if it makes a new account; "
+    "{cold_account_gas} for a cold one; it refunds {selfdestruct_refund}, once for each account",
     fails=IN_STATIC_CALL,
-    says="send this account's whole balance to {heir:address}, and stop",
+    says="send this account's whole balance to {recipient:address}, and stop",
 )
-def selfdestruct(frame: Frame, heir: Word) -> Halt:
+def selfdestruct(frame: Frame, recipient: Word) -> Halt:
     """Send the whole balance away and stop. The account goes when the transaction ends; from
     Cancun, only if the same transaction created it."""
     fork, state, own = frame.env.fork, frame.state, frame.message.address
-    heir &= ADDRESS_MASK
+    recipient &= ADDRESS_MASK
     balance = state.balance(own)
-    if fork.access_lists and state.add(state.warm_addresses, heir):
-        frame.charge(COLD_ACCOUNT, "cold account")
-    if is_new_account(frame, heir, balance):
+    if fork.access_lists and state.add(state.warm_addresses, recipient):
+        frame.charge(fork.cold_account_gas, "cold account")
+    if is_new_account(frame, recipient, balance):
         frame.charge(fork.selfdestruct_new_account_gas, "new account")
     frame.require_writable()
 
-    state.transfer(own, heir, balance)
+    state.transfer(own, recipient, balance)
     if own in state.created or not fork.selfdestruct_only_if_new:
         state.write(state.balances, own, 0)  # ether left to oneself is burnt
         if state.add(state.destroyed, own):

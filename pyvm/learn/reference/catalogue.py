@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from pyvm.evm.forks import FORKS, Fork, fork_named
-from pyvm.evm.gas import COLD_SLOT, FIRST_WRITE
 from pyvm.evm.opcodes import BY_NAME, Opcode, opcodes_for
 from pyvm.evm.opcodes.record import DUP, POP, PUSH, SWAP
 from pyvm.evm.precompiles import Precompile, precompiles_for
@@ -12,7 +11,8 @@ from pyvm.learn.reference.samples import opcode_sample, precompile_sample
 from pyvm.learn.reference.source import step_rules, with_helpers
 
 # "From Berlin, it costs more."
-_DATED = re.compile(r"[Ff]rom ([A-Z][\w ]*), (.*)")
+_DATED = re.compile(r"([Ff]rom|before) ([A-Z][\w ]*), (.*)")
+_FIELD = re.compile(r"\{(\w+)\}")
 
 
 def entries(fork: Fork) -> list[dict[str, Any]]:
@@ -78,26 +78,14 @@ def _stack_effect(opcode: Opcode, output: str) -> tuple[list[str], list[str]]:
 
 def _gas(opcode: Opcode, fork: Fork) -> str:
     price = opcode.price(fork)
-    clauses = _sstore_gas(fork) if opcode.name == "SSTORE" else opcode.plus.split("; ")
-    further = "; ".join(_in_force(clauses, fork))
+    further = "; ".join(_in_force(opcode.plus.split("; "), fork))
     if "memory growth" in further:
         further += ". Memory of n words costs 3n + n² ÷ 512 in all"
+    if not price and further.startswith("it refunds"):
+        return f"0; {further}"
     if price and further:
         return f"{price:,}, plus {further}"
     return further[:1].upper() + further[1:] or f"{price:,}"
-
-
-def _sstore_gas(fork: Fork) -> list[str]:
-    """Its price has changed too often for one sentence to serve every fork."""
-    clauses = [f"{FIRST_WRITE:,} to fill an empty slot, or else {fork.sstore_update_gas:,}"]
-    if fork.net_metering:
-        clauses.append(
-            f"only {fork.sstore_noop_gas:,} if the value stays the same, "
-            "or if the transaction has already changed the slot"
-        )
-    if fork.access_lists:
-        clauses.append(f"{COLD_SLOT:,} more if the slot is cold")
-    return [*clauses, f"clearing a slot refunds {fork.sstore_clear_refund:,}"]
 
 
 def _failures(opcode: Opcode, fork: Fork) -> list[str]:
@@ -107,13 +95,19 @@ def _failures(opcode: Opcode, fork: Fork) -> list[str]:
 
 
 def _in_force(clauses: list[str], fork: Fork) -> list[str]:
-    """Drops each clause that starts "from" a later fork, and that start from the others."""
+    """Those that hold in this fork, with its figures in them. Opcode.plus has the rules."""
+
+    def figure(field: re.Match[str]) -> str:
+        value = getattr(fork, field[1])
+        return "" if value is True else f"{value:,}"
+
     kept = []
     for clause in filter(None, clauses):
-        dated = _DATED.fullmatch(clause)
-        if dated is None:
-            kept.append(clause)
-        elif fork.includes(fork_named(dated[1]).name):
-            rest = dated[2]
-            kept.append(rest[0].upper() + rest[1:] if clause[0] == "F" else rest)
+        if dated := _DATED.fullmatch(clause):
+            word, since, rest = dated.groups()
+            if fork.includes(fork_named(since).name) == (word == "before"):
+                continue
+            clause = rest[0].upper() + rest[1:] if word == "From" else rest
+        if all(getattr(fork, name) for name in _FIELD.findall(clause)):
+            kept.append(_FIELD.sub(figure, clause))
     return kept

@@ -1,0 +1,117 @@
+"""What surrounds a message in a real block: validity, fees, refunds and authorizations."""
+
+from pyvm.errors import InvalidTransaction
+from pyvm.evm.environment import Block, Environment, World
+from pyvm.evm.forks import Fork
+from pyvm.evm.frame import Message
+from pyvm.evm.interpreter import Interpreter
+from pyvm.evm.machine import Machine, Observer
+from pyvm.evm.messages import create_address
+from pyvm.evm.precompiles import precompiles_for
+from pyvm.evm.state import State
+from pyvm.evm.transaction.authorizations import authorize
+from pyvm.evm.transaction.costs import (
+    GAS_PER_BLOB,
+    base_fee,
+    blob_base_fee,
+    floor_gas,
+    intrinsic_gas,
+)
+from pyvm.evm.transaction.model import Authorization, Receipt, Transaction, TransactionEnvironment
+from pyvm.evm.transaction.validity import conditions, payable
+from pyvm.evm.words import Address
+
+__all__ = [
+    "Authorization",
+    "Receipt",
+    "Transaction",
+    "TransactionEnvironment",
+    "begin",
+    "blob_base_fee",
+    "conditions",
+    "finish",
+    "first_message",
+    "intrinsic_gas",
+]
+
+
+def first_message(
+    state: State,
+    env: Environment,
+    caller: Address,
+    to: Address | None,
+    data: bytes,
+    value: int,
+    gas: int,
+) -> Message:
+    """The outermost message. It also warms the addresses that any transaction finds warm."""
+    if to is None:
+        address = create_address(caller, state.nonce(caller))
+        message = Message("CREATE", caller, address, address, data, gas, value)
+    else:
+        delegate = state.delegate(to) if env.fork.delegation else None
+        source = to if delegate is None else delegate
+        message = Message("CALL", caller, to, source, state.code(source), gas, value, data)
+        message.delegated = delegate is not None
+
+    warm = [env.origin, caller, message.address, message.code_address, *precompiles_for(env.fork)]
+    if env.fork.warm_coinbase:
+        warm.append(env.block.coinbase)
+    state.warm_addresses.update(dict.fromkeys(warm, True))
+    return message
+
+
+def begin(
+    tx: Transaction,
+    world: World,
+    fork: Fork,
+    block: Block,
+    engine: Interpreter | None = None,
+    observer: Observer | None = None,
+    *,
+    mined: bool = False,
+) -> Machine:
+    """Check the transaction, buy its gas, and give a machine that is about to run it.
+
+    One that was `mined` may have been edited, or follow a rollup's rules, and need only be payable.
+    """
+    state = State(world)
+    for holds, otherwise in (payable if mined else conditions)(tx, state, fork, block):
+        if not holds:
+            raise InvalidTransaction(otherwise)
+
+    price = min(tx.max_fee, base_fee(fork, block) + tx.max_priority_fee)
+    env = TransactionEnvironment(fork, block, tx.sender, price, tx.blob_hashes, transaction=tx)
+    blob_fee = GAS_PER_BLOB * len(tx.blob_hashes) * block.blob_base_fee
+    state.credit(tx.sender, -(tx.gas * price + blob_fee))
+    if tx.to is not None:  # the machine counts a creation itself
+        state.increment_nonce(tx.sender)
+    for address, keys in tx.access_list:
+        state.add(state.warm_addresses, address)
+        state.listed_slots.update((address, key) for key in keys)
+    for authorization in tx.authorizations:
+        authorize(state, env, authorization)
+
+    gas = tx.gas - intrinsic_gas(tx, fork)
+    message = first_message(state, env, tx.sender, tx.to, tx.data, tx.value, gas)
+    return Machine(state, env, message, engine, observer)
+
+
+def finish(tx: Transaction, machine: Machine) -> Receipt:
+    """Run what is left, refund the sender and pay the block's producer.
+
+    The machine is left as its last step left it, so this can be asked again.
+    """
+    machine.run()
+    assert machine.outcome is not None
+    state, env, fork = machine.state, machine.env, machine.env.fork
+    used = tx.gas - machine.outcome.gas_left
+    used -= min(state.refund, used // fork.max_refund_quotient)
+    used = max(used, floor_gas(tx, fork))
+    mark = len(state.journal)
+    try:
+        state.credit(tx.sender, (tx.gas - used) * env.gas_price)
+        state.credit(env.block.coinbase, used * (env.gas_price - base_fee(fork, env.block)))
+        return Receipt(used, list(state.logs.values()), state.changes(fork))
+    finally:
+        state.undo_to(mark)
