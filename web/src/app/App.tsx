@@ -8,6 +8,7 @@ import { Machine } from "./Machine";
 import { Place } from "./Place";
 import { Toolbar } from "./Toolbar";
 import "./layout.css";
+import "./workbench.css";
 
 export function App() {
   const { language, run } = useWorkspace();
@@ -16,8 +17,10 @@ export function App() {
     <>
       <Header />
       <main class={sources ? "roomy" : undefined}>
+        <div class="top">
+          <Place name="top" />
+        </div>
         <Toolbar />
-        <Place name="top" />
         <div class="workbench">
           <div class="writing" data-document>
             <Editor tools={<Place name="editorTools" />} underCode={<Place name="underCode" />} />
@@ -25,8 +28,6 @@ export function App() {
           </div>
           <Machine />
         </div>
-        <Place name="code" />
-        <Place name="state" />
         <Banner />
         <DropZone />
       </main>

@@ -10,16 +10,18 @@ export function Header() {
     <header class="header">
       <h1>
         <img src="./icon.svg" alt="" width="22" height="22" />
-        <span>pyvm</span>
+        <span>
+          pyvm <small>EVM playground</small>
+        </span>
       </h1>
-      <p class="title cut">{draft.value.title || "An EVM playground that runs both ways"}</p>
+      <p class="title cut">{draft.value.title}</p>
       <Button label="Examples" icon="grid" class="quiet" onClick={() => openDialog("examples")} />
       <Button label="Reference" icon="book" class="quiet" onClick={() => openDialog("reference")} />
       <Button label="Set-up" icon="sliders" class="quiet" onClick={() => openDialog("setup")} />
       <ForkChoice class="choice fork" />
       <span class="divider" />
       <Button label="Help" icon="help" iconOnly class="quiet" onClick={() => openDialog("help")} />
-      <Button label="Light or dark" icon="theme" iconOnly class="quiet" onClick={switchTheme} />
+      <Button label="Light or dark" icon="theme" iconOnly class="quiet theme" onClick={switchTheme} />
       <ShareButton />
     </header>
   );

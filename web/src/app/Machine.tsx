@@ -1,6 +1,5 @@
 /** The panels that show the run, joined to the workspace. */
 
-import { useState } from "preact/hooks";
 import { Balances } from "../panels/Balances";
 import { Calls } from "../panels/Calls";
 import { Explanation } from "../panels/Explanation";
@@ -12,7 +11,11 @@ import { Result } from "../panels/Result";
 import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
 import { useWorkspace } from "../workspace/context";
+import { Place } from "./Place";
 import { ProgramStatus } from "./ProgramStatus";
+import { RunStatus } from "./RunStatus";
+import { useFilledLists } from "./shown";
+import { useTabs } from "./useTabs";
 
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
@@ -24,64 +27,68 @@ export function Machine() {
   const common = { view, onWindow: run.setWindow, onMove: move };
   const wholeGas = Number(survey?.results[run.scenario.value?.moment.call ?? 0]?.gasUsed);
 
-  const [memory, memoryTabs] = useTabs(["Memory", "Calldata", "Return data"]);
-  const [accounts, accountTabs] = useTabs(["Storage", "Balances"]);
-  const [spending, spendingTabs] = useTabs(["Calls", "Gas"]);
+  const filled = useFilledLists();
+  const hasCalls = filled.includes("calls");
+  const [outcome, outcomeTabs] = useTabs({ Result: true, Gas: true });
+  const [accounts, accountTabs] = useTabs({
+    Storage: filled.includes("storage"),
+    Balances: filled.includes("balances"),
+  });
+  const [bytes, byteTabs] = useTabs({
+    Memory: filled.includes("memory"),
+    Calldata: filled.includes("calldata") || hasCalls,
+    "Return data": filled.includes("returnData"),
+  });
 
   return (
     <>
-      <Explanation view={view} quiet={run.running.value} />
-      <div class="cell-program">
-        <Program
-          {...common}
-          profiled={survey && survey.profiled < survey.steps ? survey.profiled : undefined}
-          breakpoints={run.breakpoints.value}
-          onBreakpoint={toggleBreakpoint}
-        />
-        <ProgramStatus />
+      <div class="listing">
+        <div class="shelf shelf-program">
+          <div class="cell-program">
+            <Program
+              {...common}
+              profiled={survey && survey.profiled < survey.steps ? survey.profiled : undefined}
+              breakpoints={run.breakpoints.value}
+              onBreakpoint={toggleBreakpoint}
+            />
+            <ProgramStatus />
+          </div>
+        </div>
+        <div class="shelf shelf-code">
+          <Place name="code" />
+        </div>
+        <div class="shelf shelf-result">
+          {outcome === "Result" ? (
+            <Result {...common} tabs={outcomeTabs} decode={decode.result} />
+          ) : (
+            <GasChart survey={survey} tabs={outcomeTabs} />
+          )}
+        </div>
       </div>
-      <Stack {...common} />
-      {accounts === "Storage" ? (
-        <Storage {...common} tabs={accountTabs} />
-      ) : (
-        <Balances {...common} tabs={accountTabs} />
-      )}
-      <Memory {...common} list={MEMORIES[memory]} tabs={memoryTabs} />
-      <Result {...common} decode={decode.result} />
-      {spending === "Calls" ? (
-        <Calls {...common} tabs={spendingTabs} decode={decode.call} wholeGas={wholeGas} />
-      ) : (
-        <GasChart survey={survey} tabs={spendingTabs} />
-      )}
-      <Logs {...common} decode={decode.log} />
+      <div class="machine">
+        <div class="cell-explanation">
+          <Explanation view={view} quiet={run.running.value} />
+          <RunStatus />
+        </div>
+        <div class="shelf shelf-wide">
+          <Place name="wide" />
+        </div>
+        <div class="shelf shelf-state">
+          <Place name="state" />
+        </div>
+        <div class="shelf shelf-stack">
+          <Stack {...common} />
+          {accounts === "Storage" && <Storage {...common} tabs={accountTabs} />}
+          {accounts === "Balances" && <Balances {...common} tabs={accountTabs} />}
+        </div>
+        <div class="shelf shelf-memory">
+          {bytes && <Memory {...common} list={MEMORIES[bytes]} tabs={byteTabs} />}
+        </div>
+        <div class="shelf shelf-calls">
+          {hasCalls && <Calls {...common} decode={decode.call} wholeGas={wholeGas} />}
+          {filled.includes("logs") && <Logs {...common} decode={decode.log} />}
+        </div>
+      </div>
     </>
   );
-}
-
-/** Panels that share a frame: the one on show, and the buttons that choose it. */
-function useTabs<const Name extends string>(names: [Name, ...Name[]]) {
-  const [shown, show] = useState(names[0]);
-  function choose(name: Name) {
-    show(name);
-    // The buttons may be drawn anew in the other panel, which would drop the focus.
-    requestAnimationFrame(() =>
-      document.querySelector<HTMLElement>(`[data-tab="${name}"]`)?.focus(),
-    );
-  }
-  const tabs = (
-    <div class="tabs">
-      {names.map((name) => (
-        <button
-          key={name}
-          type="button"
-          data-tab={name}
-          aria-pressed={name === shown}
-          onClick={() => choose(name)}
-        >
-          {name}
-        </button>
-      ))}
-    </div>
-  );
-  return [shown, tabs] as const;
 }

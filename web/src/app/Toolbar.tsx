@@ -1,4 +1,4 @@
-import { grouped } from "../panels/format";
+import { counted, grouped } from "../panels/format";
 import { Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
 import { useWorkspace } from "../workspace/context";
@@ -29,7 +29,7 @@ export function Toolbar() {
         }}
       >
         {SPEEDS.map((speed) => (
-          <option key={speed} value={speed}>{`${speed}/s`}</option>
+          <option key={speed} value={speed}>{`${counted(speed, "step")}/s`}</option>
         ))}
       </select>
       <Timeline />
@@ -56,12 +56,12 @@ function Position() {
       type="button"
       class="button quiet position"
       title="Go to a step, pc or byte (G)"
-      style={`min-width:${2 * steps.length + 6}ch`}
+      style={`min-width:${2 * steps.length + 10}ch`}
       onClick={() => openDialog("goTo")}
     >
       <span class="unseen">Go to: </span>
       <span>
-        <b>{grouped(position)}</b> of {steps}
+        step <b>{grouped(position)}</b> of {steps}
         {survey && !survey.complete && "+"}
       </span>
     </button>

@@ -4,6 +4,8 @@ import type { ComponentType } from "preact";
 import { CallInput } from "../features/calls/CallInput";
 import { Deployment } from "../features/calls/Deployment";
 import { startCalls } from "../features/calls/start";
+import { Welcome } from "../features/learn/Welcome";
+import { isWelcome } from "../workspace/starters";
 import { startAddress } from "../features/share/address";
 import type { DialogProps } from "../ui/Dialog";
 import { lazy } from "../ui/lazy";
@@ -18,8 +20,10 @@ export type PlaceName =
   | "underCode"
   /** Panels under the editor. */
   | "input"
-  /** Panels about the code, beside the listing. */
+  /** Panels about the code, under the listing. */
   | "code"
+  /** A panel that needs width, above the stack. */
+  | "wide"
   /** Panels about this step, beside the stack. */
   | "state";
 
@@ -31,6 +35,7 @@ interface Part {
 }
 
 export const PARTS: Part[] = [
+  { place: "top", when: ({ draft }) => isWelcome(draft.value), Component: Welcome },
   {
     place: "underCode",
     when: ({ language }) => language.value !== "evm",

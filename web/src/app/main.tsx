@@ -3,10 +3,11 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Engine } from "../engine/client";
 import { WorkspaceContext } from "../workspace/context";
-import { WELCOME } from "../workspace/welcome";
+import { WELCOME } from "../workspace/starters";
 import { Workspace } from "../workspace/workspace";
 import { App } from "./App";
 import { STARTERS } from "./features";
+import { keepFocusAfterMoves, revealResultOnMoves } from "./attention";
 import { listenForKeys } from "./keys";
 import { restoreTheme } from "./theme";
 
@@ -24,6 +25,8 @@ effect(() => {
 
 restoreTheme();
 listenForKeys(workspace);
+keepFocusAfterMoves(workspace);
+revealResultOnMoves(workspace);
 for (const start of STARTERS) start(workspace);
 render(
   <WorkspaceContext.Provider value={workspace}>

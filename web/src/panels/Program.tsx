@@ -34,12 +34,17 @@ export function Program({ view, onWindow, profiled, breakpoints = [], onBreakpoi
   );
 
   const caveat = profiled !== undefined && (
-    <span class="faint cut caveat" title="Shading and gas cover only these steps">
+    <span class="faint cut caveat" title="Shading, runs and gas cover only these steps">
       first {counted(profiled, "step")}
     </span>
   );
   return (
     <Panel name="Program" tools={caveat} detail={view && <Whereabouts frame={view.frame} />}>
+      <div class="program-columns" aria-hidden="true">
+        <span data-gloss="offset" />
+        <span data-gloss="runs" title="How often the instruction runs in the whole run" />
+        <span data-gloss="total gas" title="The gas of all those runs together" />
+      </div>
       <List name="program" view={view} onWindow={onWindow} row={row} empty="No code here.">
         {view && focus !== null && (
           <>
@@ -110,6 +115,7 @@ function Instruction({ row, code, current, ran, stop, jump, onBreakpoint }: Inst
           )}
           {note && <span class="note">{note}</span>}
         </span>
+        {runs > 0 && <span class="runs" data-gloss={`${grouped(runs)}×`} />}
         {runs > 0 && (
           <span
             class="heat"

@@ -28,6 +28,8 @@ export class Run {
   readonly notice = signal<string | null>(null);
   /** A scenario has loaded, and the view is still that of the one before. */
   readonly arriving = signal(false);
+  /** What a long move is doing, while the view is still that of the step where it began. */
+  readonly activity = signal<string | null>(null);
   readonly playing = signal(false);
   /** Steps a second, for `play`. */
   readonly speed = signal(2);
@@ -91,6 +93,7 @@ export class Run {
     const playback = ++this.playback;
     const going = () => this.playing.peek() && playback === this.playback;
     this.epoch += Number(this.searching);
+    this.notice.value = null;
     this.playing.value = true;
     await this.settled();
     if (going() && this.view.peek()?.done) await this.travel({ to: "position", position: 0 });
@@ -171,6 +174,7 @@ export class Run {
     }, !long);
     requestAnimationFrame(() => this.fetchNeighbour(direction));
     this.searching = false;
+    this.activity.value = null;
     if (long) this.longMoves.value--;
   }
 
@@ -224,6 +228,7 @@ export class Run {
     this.neighbours.clear();
     batch(() => {
       this.position.value = progress.position;
+      this.activity.value = progress.moving ? "Running" : null;
       if (progress.view) this.view.value = progress.view;
       if (progress.notice) this.notice.value = progress.notice;
     });

@@ -153,7 +153,13 @@ export class Workspace {
     if (message) this.banner.value = { message, action: this.undo };
     else if (after.past !== before.past && this.banner.peek()?.action === this.undo) {
       this.banner.value = null;
-    }
+    } else this.dropRemark();
+  }
+
+  /** A plain remark ends with the next change or move. Errors and offers stay. */
+  private dropRemark(): void {
+    const shown = this.banner.peek();
+    if (shown && !shown.error && !shown.action) this.banner.value = null;
   }
 
   private readAgain(whenTypingRests: boolean): void {
@@ -203,6 +209,7 @@ export class Workspace {
 
   /** Source that does not compile keeps its last good run; bytecode is never run as something else. */
   private async whenRead(action: () => unknown): Promise<void> {
+    this.dropRemark();
     await this.read();
     if (this.problems.peek().length === 0 || this.language.peek() !== "evm") await action();
     else this.banner.value = { message: "Nothing runs until the mistake is mended." };

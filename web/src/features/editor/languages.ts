@@ -3,53 +3,7 @@
 import type { Draft, Language } from "../../engine/scenario";
 import { FIRST_ADDED_FILE, languageOf } from "../../workspace/document";
 import type { Action, History } from "../../workspace/history";
-import { WELCOME } from "../../workspace/welcome";
-
-const SOLIDITY = `// Edit freely: it is compiled and deployed as you type.
-pragma solidity ^0.8.0;
-
-contract Counter {
-    uint256 public count;
-
-    event Added(address indexed by, uint256 count);
-
-    function add(uint256 amount) external returns (uint256) {
-        count += amount;
-        emit Added(msg.sender, count);
-        return count;
-    }
-}
-`;
-
-const YUL = `// Edit freely: it is compiled and deployed as you type.
-object "Counter" {
-    code {
-        datacopy(0, dataoffset("runtime"), datasize("runtime"))
-        return(0, datasize("runtime"))
-    }
-    object "runtime" {
-        code {
-            let count := add(sload(0), 1)
-            sstore(0, count)
-            mstore(0, count)
-            return(0, 32)
-        }
-    }
-}
-`;
-
-const STARTERS: Record<Language, Draft> = {
-  evm: WELCOME,
-  solidity: {
-    program: { language: "solidity", source: SOLIDITY },
-    calls: [
-      { kind: "deploy", form: { contract: "Counter", args: [] } },
-      { form: { contract: "Counter", signature: "add(uint256)", args: ["5"] } },
-    ],
-    moment: { call: 1 },
-  },
-  yul: { program: { language: "yul", source: YUL } },
-};
+import { STARTERS } from "../../workspace/starters";
 
 export const LANGUAGES: Record<Language, string> = {
   evm: "Bytecode",

@@ -46,7 +46,7 @@ class Gas extends GutterMarker {
   override toDOM() {
     return Object.assign(document.createElement("span"), {
       textContent: this.text,
-      title: `${this.text} gas on this line`,
+      title: `${this.text} gas on this line, over the whole run`,
     });
   }
 }

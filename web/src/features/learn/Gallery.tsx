@@ -2,6 +2,7 @@ import type { Example } from "../../engine/protocol";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { useWorkspace } from "../../workspace/context";
 import { useAnswer } from "../../workspace/queries";
+import { WaysIn } from "./Welcome";
 import "./learn.css";
 
 export function Gallery({ onClose }: DialogProps) {
@@ -13,6 +14,7 @@ export function Gallery({ onClose }: DialogProps) {
   }
   return (
     <Dialog title="Examples" size="large" onClose={onClose}>
+      <WaysIn onChosen={onClose} />
       {!all && <p class="faint">{waiting}</p>}
       <ol class="gallery">
         {all?.map((example) => (

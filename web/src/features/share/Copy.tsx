@@ -6,26 +6,28 @@ interface Props {
   name: string;
   text: string;
   rows?: number;
-  /** Copies without waiting to be asked. */
-  atOnce?: boolean;
+  /** The outcome of a copy that has been made already. */
+  copied?: Promise<boolean>;
 }
 
 /** Text to take away, with a button that copies it. */
-export function Copy({ name, text, rows, atOnce }: Props) {
+export function Copy({ name, text, rows, copied }: Props) {
   const [outcome, setOutcome] = useState("");
+  const report = (isCopied: boolean) =>
+    setOutcome(isCopied ? "✓ Copied" : "The browser would not copy it. Select it and copy it yourself.");
 
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      setOutcome("✓ Copied");
+      report(true);
     } catch {
-      setOutcome("The browser would not copy it. Select it and copy it yourself.");
+      report(false);
     }
   }
 
   useEffect(() => {
     setOutcome("");
-    if (atOnce && text) copy();
+    copied?.then(report);
   }, [text]);
 
   const field = {
@@ -40,7 +42,7 @@ export function Copy({ name, text, rows, atOnce }: Props) {
       <h3>{name}</h3>
       <span role="status">{outcome}</span>
       {rows ? <textarea rows={rows} {...field} /> : <input {...field} />}
-      <Button label={`Copy ${name.toLowerCase()}`} class={atOnce ? "primary" : ""} onClick={copy} />
+      <Button label={`Copy ${name.toLowerCase()}`} class={copied ? "primary" : ""} onClick={copy} />
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { problemOf } from "../../workspace/preparing";
 import { Copy } from "./Copy";
 import { DEFAULT_PANELS, PANELS, type PanelName } from "./embed-options";
 import { atStep } from "./fragment";
-import type { Shared } from "./permalink";
+import type { Shared } from "./capture";
 import { SITE } from "./permalink";
 import { readRecording } from "./recording";
 import {

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { Copy } from "./Copy";
-import type { Shared } from "./permalink";
+import type { Shared } from "./capture";
 import { SITE } from "./permalink";
 import { drawStep, sentenceOf } from "./picture";
 import { pictureMarkdown } from "./snippet";
@@ -14,7 +14,7 @@ export function PictureTab({ shared: { view, title }, url }: { shared: Shared; u
       <div class="share-columns">
         <div class="share-options">
           <p>
-            For sites that take no iframes, such as Medium, dev.to and Substack. Put the picture in
+            For sites that take no iframes, such as Medium and Substack. Put the picture in
             your post, and give it the link above.
           </p>
           <a class="button" href={picture} download={file}>

@@ -1,21 +1,25 @@
-import { createPortal } from "preact";
+import { createPortal, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { useWorkspace } from "../../workspace/context";
+import { capture, copyLink } from "./capture";
 import { displaced } from "./address";
 import { openSaved } from "./drafts";
 import "./share-button.css";
 
-type DialogModule = typeof import("./ShareDialog");
-
 export function ShareButton() {
-  const { draft, run, dispatch, showError } = useWorkspace();
-  const [dialog, setDialog] = useState<DialogModule | null>(null);
+  const workspace = useWorkspace();
+  const { draft, run, dispatch, showError } = workspace;
+  const [dialog, setDialog] = useState<VNode | null>(null);
   const own = displaced.value;
 
   function share() {
     if (run.running.peek()) run.pause();
-    import("./ShareDialog").then(setDialog, showError);
+    const captured = capture(workspace);
+    const copied = copyLink(captured).then(() => true, () => false);
+    import("./ShareDialog").then(({ ShareDialog }) => {
+      setDialog(<ShareDialog captured={captured} copied={copied} onClose={() => setDialog(null)} />);
+    }, showError);
   }
 
   return (
@@ -30,8 +34,7 @@ export function ShareButton() {
         />
       )}
       <Button label="Share" icon="link" onClick={share} />
-      {dialog &&
-        createPortal(<dialog.ShareDialog onClose={() => setDialog(null)} />, document.body)}
+      {dialog && createPortal(dialog, document.body)}
     </>
   );
 }

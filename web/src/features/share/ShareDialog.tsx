@@ -1,67 +1,45 @@
+import type { Captured } from "./capture";
 import { useEffect, useState } from "preact/hooks";
 import { grouped } from "../../panels/format";
-import { Dialog } from "../../ui/Dialog";
-import { useWorkspace } from "../../workspace/context";
-import { problemOf } from "../../workspace/preparing";
-import type { Workspace } from "../../workspace/workspace";
+import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { Copy } from "./Copy";
 import { EmbedTab } from "./EmbedTab";
 import { FileTab } from "./FileTab";
-import { atStep } from "./fragment";
 import { PictureTab } from "./PictureTab";
-import { runFragment, type Shared, SITE } from "./permalink";
 import "./share.css";
 
 /** Discord's limit on a message, which is the tightest in common use. */
 const CHAT_CHARACTERS = 2000;
 const TABS = ["Embed", "Picture", "File"] as const;
 
-async function capture(
-  workspace: Workspace,
-  onProblem: (message: string) => void,
-): Promise<Shared | null> {
-  const { run, problems } = workspace;
-  await workspace.read();
-  await run.settled();
-  const [scenario, view, [problem]] = [run.snapshot(), run.view.peek(), problems.peek()];
-  if (problem || !scenario || !view) {
-    onProblem(`Only what runs can be shared. ${problem?.message ?? ""}`);
-    return null;
-  }
-  const fragment = await runFragment(workspace, run.scenario.peek() ?? scenario).then(
-    (packed) => atStep(packed, view.position),
-    (error) => {
-      onProblem(problemOf(error).message);
-      return "";
-    },
-  );
-  return { scenario, view, fragment, title: scenario.title || "EVM playground" };
+interface Props extends DialogProps {
+  captured: Promise<Captured>;
+  /** Whether the click on Share managed to copy the link. */
+  copied: Promise<boolean>;
 }
 
-export function ShareDialog({ onClose }: { onClose: () => void }) {
-  const workspace = useWorkspace();
-  const [shared, setShared] = useState<Shared | null | undefined>(undefined);
-  const [problem, setProblem] = useState("");
+export function ShareDialog({ captured, copied, onClose }: Props) {
+  const [outcome, setOutcome] = useState<Captured>();
   const [chosen, choose] = useState<(typeof TABS)[number]>("Embed");
   useEffect(() => {
-    capture(workspace, setProblem).then(setShared);
+    captured.then(setOutcome);
   }, []);
 
-  const url = shared?.fragment && `${SITE}#${shared.fragment}`;
+  const { shared, url, problem } = outcome ?? {};
   const tab = url ? chosen : "File";
   return (
     <Dialog title="Share" size="large" onClose={onClose}>
       <div class="share">
-        {shared === undefined && <p role="status">Waiting for Python…</p>}
+        {!outcome && <p role="status">Waiting for Python…</p>}
         {problem && (
           <p role="alert" class="bad">
             {problem}
           </p>
         )}
-        {url && (
+        {url && shared && (
           <>
             <div>
-              <Copy name="Link" text={url} atOnce />
+              <Copy name="Link" text={url} copied={copied} />
               <LinkNote length={url.length} step={shared.view.position} />
             </div>
             <div class="share-tabs">
@@ -76,11 +54,12 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
                 </button>
               ))}
             </div>
-            {tab === "Embed" && <EmbedTab shared={shared} />}
+            {/* It stays mounted, and so keeps its options. */}
+<div hidden={tab !== "Embed"}><EmbedTab shared={shared} /></div>
             {tab === "Picture" && <PictureTab shared={shared} url={url} />}
           </>
         )}
-        {tab === "File" && shared !== undefined && (
+        {tab === "File" && outcome && (
           <FileTab scenario={shared?.scenario} onOpened={onClose} />
         )}
       </div>

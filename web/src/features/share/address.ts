@@ -10,7 +10,7 @@ import type { Draft } from "../../engine/scenario";
 import { isSameWork, withMoment } from "../../workspace/document";
 import type { Version } from "../../workspace/history";
 import { problemOf } from "../../workspace/preparing";
-import { WELCOME } from "../../workspace/welcome";
+import { WELCOME } from "../../workspace/starters";
 import type { Workspace } from "../../workspace/workspace";
 import {
   keepForReload,

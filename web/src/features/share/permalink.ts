@@ -2,20 +2,10 @@
 
 import { type Engine, WorkerReplaced } from "../../engine/client";
 import type { Breakpoint, Scenario } from "../../engine/scenario";
-import type { View } from "../../engine/view";
 import type { Workspace } from "../../workspace/workspace";
 
 /** Where the playground is, without a query or a fragment. */
 export const SITE = new URL(".", location.href).href;
-
-/** What was on show when Share was pressed. */
-export interface Shared {
-  scenario: Scenario;
-  view: View;
-  title: string;
-  /** Empty if the scenario is too large for a link. */
-  fragment: string;
-}
 
 let packed: { scenario: Scenario; breakpoints: Breakpoint[]; fragment: Promise<string> };
 

@@ -1,0 +1,37 @@
+/** Keeps the focus and the scroll where the user is working. */
+
+import type { Workspace } from "../workspace/workspace";
+
+/** A move can remove the button that made it. The focus then stays in that button's panel. */
+export function keepFocusAfterMoves({ run }: Workspace): void {
+  let focused: { control: Element; panel: Element | null } | undefined;
+  addEventListener("focusin", (event) => {
+    const control = event.target as Element;
+    focused = { control, panel: control.closest(".panel") };
+  });
+  function restore() {
+    if (!focused || focused.control.isConnected || document.activeElement !== document.body) return;
+    focused.panel?.querySelector<HTMLElement>('[tabindex="0"]')?.focus({ preventScroll: true });
+    focused = undefined;
+  }
+  run.view.subscribe(() => requestAnimationFrame(restore));
+}
+
+/**
+ * On a phone the result can lie below the screen when stepping begins, and the page then scrolls
+ * to it. Someone who steps through source is reading that, and is left alone.
+ */
+export function revealResultOnMoves({ run, unread }: Workspace): void {
+  const isPhone = matchMedia("(width < 760px)");
+  let isRevealed = false;
+  run.position.subscribe(() => {
+    if (unread.peek() || run.arriving.peek()) return;
+    if (isRevealed || !isPhone.matches || !run.view.peek() || run.scenario.peek()?.sources.length) return;
+    isRevealed = true;
+    const result = document.querySelector(".shelf-result");
+    if (result && result.getBoundingClientRect().top > 0) result.scrollIntoView({ block: "nearest" });
+  });
+  run.scenario.subscribe(() => {
+    isRevealed = false;
+  });
+}

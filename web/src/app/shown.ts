@@ -1,0 +1,36 @@
+/** Which panels have something to show. It is decided for a whole run, so that nothing jumps. */
+
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { Scenario } from "../engine/scenario";
+import type { Survey, View } from "../engine/view";
+import { useWorkspace } from "../workspace/context";
+
+const OPTIONAL = ["memory", "calldata", "returnData", "storage", "balances", "calls", "logs"] as const;
+type Optional = (typeof OPTIONAL)[number];
+
+function isFilled(list: Optional, view: View, survey: Survey, scenario: Scenario): boolean {
+  // What has not been looked at could hold anything.
+  if (!survey.more && survey.profiled < survey.steps) return true;
+  // One plain call has nothing to add to the result.
+  if (list === "calls") return view.calls.total > 1 || scenario.artifacts.length > 0;
+  if (list === "balances") return view.balances.rows.some((row) => row.balance !== "0");
+  return view[list].total > 0 || (survey.filled as string[]).includes(list);
+}
+
+/** Until a new run has been surveyed, the last one's panels stay. After that, none leaves. */
+export function useFilledLists(): Optional[] {
+  const { run } = useWorkspace();
+  const shown = useSignal<{ scenario?: Scenario; lists: Optional[] }>({ lists: [] });
+  useSignalEffect(() => {
+    const [view, survey, scenario] = [run.view.value, run.survey.value, run.scenario.value];
+    if (!view || !survey || !scenario || run.arriving.value) return;
+    const old = shown.peek();
+    const isNew = old.scenario !== scenario && !survey.more;
+    const lists = OPTIONAL.filter(
+      (list) => (!isNew && old.lists.includes(list)) || isFilled(list, view, survey, scenario),
+    );
+    if (isNew) shown.value = { scenario, lists };
+    else if (lists.length > old.lists.length) shown.value = { ...old, lists };
+  });
+  return shown.value.lists;
+}
