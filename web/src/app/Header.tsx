@@ -21,7 +21,13 @@ export function Header() {
       <ForkChoice class="choice fork" />
       <span class="divider" />
       <Button label="Help" icon="help" iconOnly class="quiet" onClick={() => openDialog("help")} />
-      <Button label="Light or dark" icon="theme" iconOnly class="quiet theme" onClick={switchTheme} />
+      <Button
+        label="Light or dark"
+        icon="theme"
+        iconOnly
+        class="quiet theme"
+        onClick={switchTheme}
+      />
       <ShareButton />
     </header>
   );

@@ -26,10 +26,12 @@ export function revealResultOnMoves({ run, unread }: Workspace): void {
   let isRevealed = false;
   run.position.subscribe(() => {
     if (unread.peek() || run.arriving.peek()) return;
-    if (isRevealed || !isPhone.matches || !run.view.peek() || run.scenario.peek()?.sources.length) return;
+    if (isRevealed || !isPhone.matches || !run.view.peek() || run.scenario.peek()?.sources.length)
+      return;
     isRevealed = true;
     const result = document.querySelector(".shelf-result");
-    if (result && result.getBoundingClientRect().top > 0) result.scrollIntoView({ block: "nearest" });
+    if (result && result.getBoundingClientRect().top > 0)
+      result.scrollIntoView({ block: "nearest" });
   });
   run.scenario.subscribe(() => {
     isRevealed = false;

@@ -5,10 +5,10 @@ import { CallInput } from "../features/calls/CallInput";
 import { Deployment } from "../features/calls/Deployment";
 import { startCalls } from "../features/calls/start";
 import { Welcome } from "../features/learn/Welcome";
-import { isWelcome } from "../workspace/starters";
 import { startAddress } from "../features/share/address";
 import type { DialogProps } from "../ui/Dialog";
 import { lazy } from "../ui/lazy";
+import { isWelcome } from "../workspace/starters";
 import type { Workspace } from "../workspace/workspace";
 
 export type PlaceName =

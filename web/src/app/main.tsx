@@ -6,8 +6,8 @@ import { WorkspaceContext } from "../workspace/context";
 import { WELCOME } from "../workspace/starters";
 import { Workspace } from "../workspace/workspace";
 import { App } from "./App";
-import { STARTERS } from "./features";
 import { keepFocusAfterMoves, revealResultOnMoves } from "./attention";
+import { STARTERS } from "./features";
 import { listenForKeys } from "./keys";
 import { restoreTheme } from "./theme";
 

@@ -5,7 +5,15 @@ import type { Scenario } from "../engine/scenario";
 import type { Survey, View } from "../engine/view";
 import { useWorkspace } from "../workspace/context";
 
-const OPTIONAL = ["memory", "calldata", "returnData", "storage", "balances", "calls", "logs"] as const;
+const OPTIONAL = [
+  "memory",
+  "calldata",
+  "returnData",
+  "storage",
+  "balances",
+  "calls",
+  "logs",
+] as const;
 type Optional = (typeof OPTIONAL)[number];
 
 function isFilled(list: Optional, view: View, survey: Survey, scenario: Scenario): boolean {

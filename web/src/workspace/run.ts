@@ -51,7 +51,6 @@ export class Run {
   private restored: Promise<void> | undefined;
   /** Workers lost since one was last restored. */
   private losses = 0;
-  private lineOnShow: number | undefined;
 
   constructor(private readonly engine: Engine) {
     for (const list of LISTS) this.windows[list] = { start: 0, count: 40 };
@@ -100,7 +99,8 @@ export class Run {
     while (going()) {
       const beat = new Promise((resolve) => setTimeout(resolve, 1000 / this.speed.peek()));
       await this.travel({ to: "step" });
-      if (this.mustStop()) this.playing.value = false;
+      const view = this.view.peek();
+      if (!view || view.done || view.limit || view.stop) this.playing.value = false;
       await beat;
     }
   }
@@ -112,9 +112,11 @@ export class Run {
 
   setBreakpoints(breakpoints: Breakpoint[]): void {
     this.breakpoints.value = breakpoints;
-    if (this.scenario.peek()) {
-      this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
-    }
+    if (!this.scenario.peek()) return;
+    // Not queued, so that a Run in progress heeds them.
+    this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
+    this.neighbours.clear();
+    this.look();
   }
 
   /** A list says which rows it wants, and whether it lacks some that are in view. */
@@ -228,25 +230,10 @@ export class Run {
     this.neighbours.clear();
     batch(() => {
       this.position.value = progress.position;
-      this.activity.value = progress.moving ? "Running" : null;
+      this.activity.value = progress.moving ? (progress.activity ?? "Running") : null;
       if (progress.view) this.view.value = progress.view;
       if (progress.notice) this.notice.value = progress.notice;
     });
-  }
-
-  private mustStop(): boolean {
-    const view = this.view.peek();
-    if (!view || view.done || view.limit) return true;
-    const { frame, source } = view;
-    const onLine = this.lineOnShow === source?.line;
-    this.lineOnShow = source?.line;
-    return this.breakpoints
-      .peek()
-      .some((point) =>
-        "pc" in point
-          ? point.code === frame.code && point.pc === frame.pc
-          : !onLine && point.line === source?.line && point.file === (source.file ?? BYTECODE_FILE),
-      );
   }
 
   /** An `urgent` task does not wait long on a step that is slow to end: it has the worker replaced. */

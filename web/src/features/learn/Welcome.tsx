@@ -36,8 +36,16 @@ export function WaysIn({ onChosen }: { onChosen?: () => void }) {
   return (
     <div class="ways-in">
       <span>Start with your own</span>
-      <Button label="Bytecode" hint="Paste hex, mnemonics or a compiler's output" onClick={pasteBytecode} />
-      <Button label="Solidity" hint="Write or paste a contract" onClick={() => open(STARTERS.solidity)} />
+      <Button
+        label="Bytecode"
+        hint="Paste hex, mnemonics or a compiler's output"
+        onClick={pasteBytecode}
+      />
+      <Button
+        label="Solidity"
+        hint="Write or paste a contract"
+        onClick={() => open(STARTERS.solidity)}
+      />
     </div>
   );
 }

@@ -14,7 +14,9 @@ interface Props {
 export function Copy({ name, text, rows, copied }: Props) {
   const [outcome, setOutcome] = useState("");
   const report = (isCopied: boolean) =>
-    setOutcome(isCopied ? "✓ Copied" : "The browser would not copy it. Select it and copy it yourself.");
+    setOutcome(
+      isCopied ? "✓ Copied" : "The browser would not copy it. Select it and copy it yourself.",
+    );
 
   async function copy() {
     try {

@@ -4,9 +4,9 @@ import { counted } from "../../panels/format";
 import { useWorkspace } from "../../workspace/context";
 import { problemOf } from "../../workspace/preparing";
 import { Copy } from "./Copy";
+import type { Shared } from "./capture";
 import { DEFAULT_PANELS, PANELS, type PanelName } from "./embed-options";
 import { atStep } from "./fragment";
-import type { Shared } from "./capture";
 import { SITE } from "./permalink";
 import { readRecording } from "./recording";
 import {

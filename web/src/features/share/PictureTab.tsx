@@ -14,8 +14,8 @@ export function PictureTab({ shared: { view, title }, url }: { shared: Shared; u
       <div class="share-columns">
         <div class="share-options">
           <p>
-            For sites that take no iframes, such as Medium and Substack. Put the picture in
-            your post, and give it the link above.
+            For sites that take no iframes, such as Medium and Substack. Put the picture in your
+            post, and give it the link above.
           </p>
           <a class="button" href={picture} download={file}>
             Save picture

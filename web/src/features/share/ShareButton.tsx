@@ -2,8 +2,8 @@ import { createPortal, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { useWorkspace } from "../../workspace/context";
-import { capture, copyLink } from "./capture";
 import { displaced } from "./address";
+import { capture, copyLink } from "./capture";
 import { openSaved } from "./drafts";
 import "./share-button.css";
 
@@ -16,9 +16,14 @@ export function ShareButton() {
   function share() {
     if (run.running.peek()) run.pause();
     const captured = capture(workspace);
-    const copied = copyLink(captured).then(() => true, () => false);
+    const copied = copyLink(captured).then(
+      () => true,
+      () => false,
+    );
     import("./ShareDialog").then(({ ShareDialog }) => {
-      setDialog(<ShareDialog captured={captured} copied={copied} onClose={() => setDialog(null)} />);
+      setDialog(
+        <ShareDialog captured={captured} copied={copied} onClose={() => setDialog(null)} />,
+      );
     }, showError);
   }
 

@@ -1,8 +1,8 @@
-import type { Captured } from "./capture";
 import { useEffect, useState } from "preact/hooks";
 import { grouped } from "../../panels/format";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { Copy } from "./Copy";
+import type { Captured } from "./capture";
 import { EmbedTab } from "./EmbedTab";
 import { FileTab } from "./FileTab";
 import { PictureTab } from "./PictureTab";
@@ -55,13 +55,13 @@ export function ShareDialog({ captured, copied, onClose }: Props) {
               ))}
             </div>
             {/* It stays mounted, and so keeps its options. */}
-<div hidden={tab !== "Embed"}><EmbedTab shared={shared} /></div>
+            <div hidden={tab !== "Embed"}>
+              <EmbedTab shared={shared} />
+            </div>
             {tab === "Picture" && <PictureTab shared={shared} url={url} />}
           </>
         )}
-        {tab === "File" && outcome && (
-          <FileTab scenario={shared?.scenario} onOpened={onClose} />
-        )}
+        {tab === "File" && outcome && <FileTab scenario={shared?.scenario} onOpened={onClose} />}
       </div>
     </Dialog>
   );

@@ -1,7 +1,7 @@
-import { problemOf } from "../../workspace/preparing";
-import type { Workspace } from "../../workspace/workspace";
 import type { Scenario } from "../../engine/scenario";
 import type { View } from "../../engine/view";
+import { problemOf } from "../../workspace/preparing";
+import type { Workspace } from "../../workspace/workspace";
 import { atStep } from "./fragment";
 import { runFragment, SITE } from "./permalink";
 
