@@ -9,6 +9,7 @@ from pyvm.evm.precompiles import Precompile
 from pyvm.evm.words import address_hex
 from pyvm.formats.statetest.runner import run_file
 from pyvm.learn import reference
+from pyvm.view import learning
 from tests.precompile_vectors import Vector, vectors_by_file
 from tests.shared_data import shared
 
@@ -89,7 +90,7 @@ def test_calls_nest_to_depth_1024(worker):
 def test_the_reference_and_the_gallery_are_the_same_in_the_worker(worker):
     entries = worker.request("reference", fork="osaka")["entries"]
     assert entries == reference.entries(FORKS["osaka"])
-    assert worker.request("examples")["examples"] == reference.examples()
+    assert worker.request("examples") == learning.examples()
     for entry in entries:
         if entry["kind"] == "precompile":
             output = worker.run({"program": {"source": entry["example"]}})["result"]["output"]

@@ -51,6 +51,7 @@ class Profile:
     def __init__(self, machine: Machine, scenario: Scenario, sources: Places) -> None:
         self.steps = 0
         self.complete = False
+        self.has_memory = self.has_return_data = False  # in any frame, at any step
         self.tallies: dict[bytes, dict[int, Tally]] = {}  # by code, then by pc
         self.dearest: dict[bytes, int] = defaultdict(int)  # the most gas in a tally, by code
         self.runs_by_name: dict[str, int] = defaultdict(int)
@@ -94,6 +95,8 @@ class Profile:
                 break
             if frame.outcome and frame.outcome.reason and frame.pc == pc:
                 self._marks["failure"].append(self.steps)
+            self.has_memory |= bool(frame.memory)
+            self.has_return_data |= bool(machine.frame.return_data)
             tally = self._count(code, pc, cost, machine.env.fork)
             if tally.is_helper:
                 self._serve(served[depth])

@@ -5,6 +5,7 @@ from typing import Literal, TypedDict, cast
 from pyvm.evm.forks import fork_named
 from pyvm.learn.reference import entries
 from pyvm.learn.reference import examples as gallery
+from pyvm.learn.solidity import solidity_examples
 from pyvm.view.shapes import DraftJson
 
 
@@ -43,4 +44,4 @@ def reference(fork: str) -> Reference:
 
 
 def examples() -> Examples:
-    return {"examples": cast(list[Example], gallery())}
+    return {"examples": cast(list[Example], gallery() + solidity_examples())}

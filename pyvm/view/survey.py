@@ -1,7 +1,7 @@
 """What is known of the whole run. It is gathered a little at a time, while the page is idle."""
 
 from itertools import islice
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.places import EDITOR
@@ -16,6 +16,9 @@ from pyvm.view.shapes import Amount, Hex
 # An endless loop with plenty of gas must not keep a laptop busy unasked.
 MOST_UNASKED_STEPS = 30_000_000
 _MOST_CONTRACTS = 100
+_STORAGE_OPCODES = frozenset(("SLOAD", "SSTORE", "TLOAD", "TSTORE"))
+
+FilledList = Literal["memory", "returnData", "storage", "logs"]
 
 
 class Mark(TypedDict):
@@ -53,6 +56,7 @@ class Survey(TypedDict):
     gasOnNoLine: Amount  # the rest of the gas used
     results: list[RunResult | None]  # for each of the scenario's calls; none until it has run
     contracts: list[ContractRow]  # the first 100 accounts with code after the calls that have run
+    filled: list[FilledList]  # those that have a row at some step
 
 
 def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
@@ -84,6 +88,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         "gasOnNoLine": "0",
         "results": results + [None] * (len(sequence.scenario.calls) - len(results)),
         "contracts": [],
+        "filled": [],
     }
     if inspection is None:
         return survey
@@ -106,7 +111,18 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         ],
         "gasOnNoLine": str(profile.gas_by_line.get(None, 0)),
         "contracts": _contracts(inspection, sequence.worlds[-1]),
+        "filled": _filled(profile),
     }
+
+
+def _filled(profile: Profile) -> list[FilledList]:
+    has_rows: dict[FilledList, bool] = {
+        "memory": profile.has_memory,
+        "returnData": profile.has_return_data,
+        "storage": not _STORAGE_OPCODES.isdisjoint(profile.runs_by_name),
+        "logs": any(kind == "log" for _, kind in profile.marks()),
+    }
+    return [name for name, is_filled in has_rows.items() if is_filled]
 
 
 def _contracts(inspection: Inspection, world: World) -> list[ContractRow]:

@@ -102,7 +102,8 @@ async function manifest(): Promise<string> {
       writeFileSync(join(into, `names-${piece}.txt`), text);
     }
   });
-  const url = (piece: string) => JSON.stringify(`${join(folder, `names-${piece}.txt`)}?url&no-inline`);
+  const url = (piece: string) =>
+    JSON.stringify(`${join(folder, `names-${piece}.txt`)}?url&no-inline`);
   return [
     ...PIECES.map((piece) => `import _${piece} from ${url(piece)};`),
     `export default { ${PIECES.map((piece) => `"${piece}": _${piece}`)} };`,

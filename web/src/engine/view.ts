@@ -282,6 +282,8 @@ export interface Survey {
   results: (RunResult | null)[];
   /** the first 100 accounts with code after the calls that have run */
   contracts: ContractRow[];
+  /** those that have a row at some step */
+  filled: ("memory" | "returnData" | "storage" | "logs")[];
 }
 
 /** Recordings store views, so a field that is added has to be `NotRequired`. */

@@ -54,7 +54,8 @@ export function setSource(source: string, breakpoints: Breakpoint[], isNewText: 
   return edit((draft, opened) => {
     const program = { ...draft.program, source, code: undefined };
     const next = withMoment({ ...draft, program }, { breakpoints });
-    return isNewText ? withoutOldText(next, opened) : next;
+    // Other code in a transaction from a chain is a "what if", which keeps all around it.
+    return isNewText && !draft.chain ? withoutOldText(next, opened) : next;
   }, describeRemoval);
 }
 
