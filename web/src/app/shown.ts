@@ -21,7 +21,12 @@ function isFilled(list: Optional, view: View, survey: Survey, scenario: Scenario
   if (!survey.more && survey.profiled < survey.steps) return true;
   // One plain call has nothing to add to the result.
   if (list === "calls") return view.calls.total > 1 || scenario.artifacts.length > 0;
-  if (list === "balances") return view.balances.rows.some((row) => row.balance !== "0");
+  if (list === "balances") {
+    const hasEther = scenario.accounts.some(({ balance }) => balance !== "0");
+    return (
+      hasEther || scenario.calls.some(({ value, gasPrice }) => value !== "0" || gasPrice !== "0")
+    );
+  }
   return view[list].total > 0 || (survey.filled as string[]).includes(list);
 }
 
