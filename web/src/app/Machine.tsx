@@ -29,7 +29,7 @@ export function Machine() {
 
   const filled = useFilledLists();
   const hasCalls = filled.includes("calls");
-  const [outcome, outcomeTabs] = useTabs({ Result: true, Gas: true });
+  const [spending, spendingTabs] = useTabs({ Calls: hasCalls, Gas: true });
   const [accounts, accountTabs] = useTabs({
     Storage: filled.includes("storage"),
     Balances: filled.includes("balances"),
@@ -58,11 +58,7 @@ export function Machine() {
           <Place name="code" />
         </div>
         <div class="shelf shelf-result">
-          {outcome === "Result" ? (
-            <Result {...common} tabs={outcomeTabs} decode={decode.result} />
-          ) : (
-            <GasChart survey={survey} tabs={outcomeTabs} />
-          )}
+          <Result {...common} decode={decode.result} />
         </div>
       </div>
       <div class="machine">
@@ -85,7 +81,11 @@ export function Machine() {
           {bytes && <Memory {...common} list={MEMORIES[bytes]} tabs={byteTabs} />}
         </div>
         <div class="shelf shelf-calls">
-          {hasCalls && <Calls {...common} decode={decode.call} wholeGas={wholeGas} />}
+          {spending === "Calls" ? (
+            <Calls {...common} tabs={spendingTabs} decode={decode.call} wholeGas={wholeGas} />
+          ) : (
+            <GasChart survey={survey} tabs={spendingTabs} />
+          )}
           {filled.includes("logs") && <Logs {...common} decode={decode.log} />}
         </div>
       </div>
