@@ -1,16 +1,14 @@
 """Breakpoints in words, as people type them and as a stop is reported."""
 
-from collections.abc import Callable
-
 from pyvm.assembly.numbers import read_address, read_number, read_word
 from pyvm.assembly.text import shown
-from pyvm.debug.breakpoint_kinds import Breakpoint
 from pyvm.debug.places import EDITOR
-from pyvm.debug.sentences import short_hex
+from pyvm.debug.sentences import short_address, short_hex
 from pyvm.errors import InputError
 from pyvm.evm.words import Address
 from pyvm.formats.scenario.events import EventBreakpoint
 from pyvm.formats.scenario.model import (
+    Breakpoint,
     CodeBreakpoint,
     LineBreakpoint,
     Scenario,
@@ -38,18 +36,21 @@ def read_breakpoint(text: str, scenario: Scenario, code: str = "program") -> Bre
             return EventBreakpoint("log", address=_account(detail, scenario))
         case "revert":
             return EventBreakpoint("revert", address=_account(detail, scenario))
-        case "opcode" if detail:
+        case "opcode":
+            if not detail:
+                raise InputError("name an opcode, such as SSTORE")
             return EventBreakpoint("opcode", opcode=detail)
-    if kind[:1].isalpha() and not detail and kind.lower() not in ("line", "opcode"):
+    if kind[:1].isalpha() and not detail and kind.lower() != "line":
         return EventBreakpoint("opcode", opcode=kind)
     raise InputError(f"{shown(text) or 'an empty text'} is no breakpoint; give {_FORMS}")
 
 
-def describe(point: Breakpoint, name_account: Callable[[Address], str]) -> str:
+def describe(point: Breakpoint, scenario: Scenario) -> str:
     if isinstance(point, CodeBreakpoint):
-        return f"pc {point.pc}"
+        return f"pc {point.pc} ({point.pc:#x})" + " of other code" * (point.code != "program")
     if isinstance(point, LineBreakpoint):
-        return f"line {point.line}"
+        files = [f" of {file.name}" for file in scenario.sources if file.id == point.file]
+        return f"line {point.line}" + (files[0] if files and len(scenario.sources) > 1 else "")
     slot = "storage" if point.slot is None else f"slot {short_hex(point.slot)}"
     what, place = {
         "write": (f"a write to {slot}", "of"),
@@ -58,14 +59,22 @@ def describe(point: Breakpoint, name_account: Callable[[Address], str]) -> str:
         "revert": ("a revert or failure", "in"),
         "opcode": (point.opcode or "", "in"),
     }[point.on]
-    return what if point.address is None else f"{what} {place} {name_account(point.address)}"
+    if point.address is None:
+        return what
+    names = {address: name for name, address in _deployed(scenario).items()}
+    return f"{what} {place} {names.get(point.address) or short_address(point.address)}"
 
 
 def _account(text: str, scenario: Scenario) -> Address | None:
+    return (_deployed(scenario).get(text) or read_address(text)) if text else None
+
+
+def _deployed(scenario: Scenario) -> dict[str, Address]:
+    if all(call.to is not None for call in scenario.calls):
+        return {}
     from pyvm.formats.scenario.deployments import deployments
 
-    named = {one.name: one.address for one in deployments(scenario) if one.address}
-    return (named.get(text) or read_address(text)) if text else None
+    return {one.name: one.address for one in deployments(scenario) if one.address}
 
 
 def _line_number(text: str) -> int:

@@ -6,7 +6,6 @@ over and out all stop at the same places.
 
 from collections.abc import Generator, Iterable, Iterator, Mapping
 
-from pyvm.debug.breakpoint_kinds import Breakpoint
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.steps import preview_step
 from pyvm.debug.timeline.search import Search
@@ -16,7 +15,7 @@ from pyvm.evm.opcodes import BY_NAME, OPCODES, Opcode
 from pyvm.evm.opcodes.record import HALTS, SENDS
 from pyvm.evm.words import ADDRESS_MASK
 from pyvm.formats.scenario.events import EventBreakpoint
-from pyvm.formats.scenario.model import CodeBreakpoint, LineBreakpoint
+from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, LineBreakpoint
 
 
 class Breakpoints(Mapping[bytes, frozenset[int]]):

@@ -1,6 +1,5 @@
 """The public ways to run code: to its end, or a step at a time."""
 
-from pyvm.debug.breakpoint_kinds import Breakpoint
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.moves import Move
@@ -12,7 +11,7 @@ from pyvm.errors import InputError
 from pyvm.evm.environment import World
 from pyvm.evm.frame import Frame
 from pyvm.formats.scenario import scenario_from
-from pyvm.formats.scenario.model import CodeBreakpoint, Scenario
+from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, Scenario
 from pyvm.formats.scenario.opening import warn_of_skipped_constructor
 from pyvm.formats.scenario.world import start, world_before
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache, partial
 
 from pyvm import crypto
 from pyvm.contracts.source.place import Place
-from pyvm.debug.breakpoint_kinds import Breakpoint
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.lines import Lines
 from pyvm.debug.places import Places
@@ -14,12 +13,12 @@ from pyvm.debug.profile import Profile
 from pyvm.debug.sentences import short_address
 from pyvm.debug.steps import Effects, observe_step, preview_step
 from pyvm.debug.timeline import Timeline
-from pyvm.errors import LimitError
+from pyvm.errors import LimitError, Missing
 from pyvm.evm.environment import World
 from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.machine import Machine
 from pyvm.evm.words import Address, Word
-from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.model import Breakpoint, Scenario
 from pyvm.formats.scenario.world import start
 
 _REMEMBERED_STEPS = 8
@@ -40,6 +39,13 @@ class Snapshot:
     @property
     def depth(self) -> int:
         return len(self.machine.frames) - 1
+
+    def code_of(self, address: Address) -> bytes:
+        """Empty for an account that has not been read from the chain."""
+        try:
+            return self.machine.state.code(address)
+        except Missing:
+            return b""
 
 
 class Inspection:
@@ -92,9 +98,17 @@ class Inspection:
         artifact = self.sources.artifact_of(code)
         return artifact.name if artifact else None
 
-    def address_text(self, address: Address) -> str:
-        """An address within a line of text."""
-        return self._address_names.get(address) or short_address(address)
+    def account_name(self, address: Address) -> str | None:
+        return self._address_names.get(address)
+
+    def address_text(self, address: Address, code: bytes = b"") -> str:
+        """The one way to show an account. Many may run one code, so its name is not enough."""
+        if name := self.account_name(address):
+            return name
+        label, short = self.label_of(code), short_address(address)
+        if label and address == self.scenario.program.address:
+            return label
+        return f"{label} {short}" if label else short
 
     @cached_property
     def _address_names(self) -> dict[Address | None, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pyvm.debug.readings import BUILT_IN_ERRORS, leading_selector
 from pyvm.debug.steps import Effects
 from pyvm.evm.opcodes.record import SENDS
 from pyvm.evm.words import ADDRESS_MASK, MASK, Address, Word, address_hex, signed
@@ -22,6 +23,11 @@ def short_hex(word: int) -> str:
     digits = f"{word:x}"
     if len(digits) <= 16:
         return f"0x{digits}"
+    if selector := leading_selector(word):
+        name = BUILT_IN_ERRORS.get(selector)
+        return f"0x{selector:08x}…0000" + (f" ({name})" if name else "")
+    if word >> 224:  # its leading zeros tell where its bytes lie
+        digits = f"{word:064x}"
     kept = 2 if len(set(digits)) == 1 else 6
     return f"0x{digits[:kept]}…{digits[-min(kept, 4) :]}"
 

@@ -6,13 +6,19 @@ from pyvm.debug.inspection import Inspection
 from pyvm.debug.timeline import Work
 from pyvm.debug.timeline.failures import Failures, Origin
 from pyvm.engine import FastEngine
-from pyvm.errors import LimitError
+from pyvm.errors import InputError
 from pyvm.evm.environment import World
 from pyvm.evm.frame import Message, Outcome
 from pyvm.evm.machine import Machine
 from pyvm.evm.words import Word
 from pyvm.formats.scenario.model import Call, Scenario
-from pyvm.formats.scenario.world import intrinsic_gas_of, start, starting_world, world_after
+from pyvm.formats.scenario.world import (
+    intrinsic_gas_of,
+    receipt_of,
+    start,
+    starting_world,
+    world_after,
+)
 
 _STRIDE = 8_192
 
@@ -25,13 +31,14 @@ class Ending:
     message: Message
     outcome: Outcome
     found_code: bool
+    absent: str | None  # why the deployment that it goes to is not there
     steps: int
     pc: int
-    instruction: str
     origin: Origin | None  # of its failure
     top: Word | None  # of the stack
     refund: int
     intrinsic_gas: int
+    transaction_gas: int | None  # of a whole transaction, as its receipt gives it
 
 
 class Sequence:
@@ -56,7 +63,7 @@ class Sequence:
             try:
                 machine = self._machine or self._start(call)
                 machine.run(machine.position + _STRIDE, exact=False)
-            except LimitError as limit:
+            except InputError as limit:
                 self.limit, self._machine = f"Call {len(self.endings) + 1} stops: {limit}", None
                 return
             self._machine, self.steps = machine, machine.position
@@ -66,8 +73,7 @@ class Sequence:
 
     def finish(self, machine: Machine, failures: Failures) -> None:
         """Take a machine that has run the next call to its end."""
-        call = self.scenario.calls[len(self.endings)]
-        self.endings.append(ending_of(self.scenario, call, machine, failures))
+        self.endings.append(ending_of(self.scenario, len(self.endings), machine, failures))
         self.worlds.append(world_after(machine))
         self._machine, self.steps = None, 0
 
@@ -76,19 +82,26 @@ class Sequence:
         return start(self.scenario, call, self.worlds[-1], self._engine, self._failures)
 
 
-def ending_of(scenario: Scenario, call: Call, machine: Machine, failures: Failures) -> Ending:
-    frame = machine.frames[0]
+def ending_of(scenario: Scenario, index: int, machine: Machine, failures: Failures) -> Ending:
+    call, frame, absent = scenario.calls[index], machine.frames[0], None
     assert frame.outcome is not None
+    found_code = bool(frame.message.code or machine.precompile_of(frame.message))
+    if not found_code and frame.outcome.success:
+        from pyvm.formats.scenario.deployments import absent_recipient
+
+        absent = absent_recipient(scenario, index, machine.state.world)
+    receipt = receipt_of(machine)
     return Ending(
         call=call,
         message=frame.message,
         outcome=frame.outcome,
-        found_code=bool(frame.message.code or machine.precompile_of(frame.message)),
+        found_code=found_code,
+        absent=absent,
         steps=machine.position,
         pc=frame.pc,
-        instruction=machine.code.name_at(frame.pc),
         origin=failures.origin,
         top=frame.stack[-1] if frame.stack else None,
         refund=machine.state.refund,
         intrinsic_gas=intrinsic_gas_of(scenario, call),
+        transaction_gas=receipt.gas_used if receipt else None,
     )

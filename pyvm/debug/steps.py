@@ -3,6 +3,7 @@
 from copy import copy
 from dataclasses import dataclass, replace
 
+from pyvm.errors import Missing
 from pyvm.evm.frame import Frame, Message, Outcome
 from pyvm.evm.gas import PASSED_ON
 from pyvm.evm.machine import Machine
@@ -184,5 +185,8 @@ def _slot_access(frame: Frame, name: str, inputs: list[Word]) -> SlotAccess | No
     if name not in ("SLOAD", "SSTORE", "TLOAD", "TSTORE"):
         return None
     slot, transient = (frame.message.address, inputs[0]), name[0] == "T"
-    before = frame.state.transient.get(slot, 0) if transient else frame.state.value(slot)
+    try:
+        before = frame.state.transient.get(slot, 0) if transient else frame.state.value(slot)
+    except Missing:
+        return None  # the step says so itself, unless it fails before it needs the slot
     return SlotAccess(slot, transient, before, inputs[1] if len(inputs) > 1 else None)

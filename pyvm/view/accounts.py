@@ -1,12 +1,14 @@
 """The rows of the Storage and Balances panels."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
-from pyvm.debug.inspection import Inspection, Snapshot
-from pyvm.evm.machine import Machine
+from pyvm.debug.inspection import Snapshot
+from pyvm.errors import Missing
+from pyvm.evm.environment import World
 from pyvm.evm.state import Slot
 from pyvm.evm.words import Address, address_hex
 from pyvm.view.shapes import Amount, Hex, Page, Window, page
+from pyvm.view.words import Explained, explain_word
 
 
 class Preimage(TypedDict):
@@ -16,8 +18,9 @@ class Preimage(TypedDict):
     offset: int
 
 
-class StorageRow(TypedDict):
+class StorageRow(Explained):
     address: Hex
+    owner: NotRequired[str]  # the same, as `address_text` gives it
     transient: bool
     slot: Hex
     value: Hex
@@ -25,6 +28,7 @@ class StorageRow(TypedDict):
     warm: bool | None  # none for transient storage and before Berlin
     change: Literal["read", "written"] | None
     previous: Hex | None  # the value that the last step overwrote
+    undone: NotRequired[Hex | None]  # what a call that failed had written here
     preimage: Preimage | None
     name: str | None  # from a storage layout: "balanceOf[0x…]"
 
@@ -47,6 +51,9 @@ def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
     for slots, transient in ((given, False), (state.storage, False), (state.transient, True)):
         for slot in slots:
             by_account.setdefault(slot[0], {})[slot, transient] = None
+    undone = inspection.timeline.calls.failures.undone_slots(machine.position)
+    for slot, transient in undone:
+        by_account.setdefault(slot[0], {})[slot, transient] = None
     rows = [row for account in by_account.values() for row in account]
     access = last.access if last else None
     accessed = (access.slot, access.transient) if access else None
@@ -60,35 +67,42 @@ def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
             change = "read" if access.written is None else "written"
             previous = None if access.written is None else hex(access.before)
         has_warmth = machine.env.fork.access_lists and not transient
+        value = state.transient.get(slot, 0) if transient else state.value(slot)
+        restored, written = undone.get(rows[index], (value, value))
         return {
+            **explain_word(snapshot, value),
+            "owner": inspection.address_text(slot[0], snapshot.code_of(slot[0])),
+            "undone": hex(written) if written != restored == value else None,
             "address": address_hex(slot[0]),
             "transient": transient,
             "slot": hex(slot[1]),
-            "value": hex(state.transient[slot] if transient else state.value(slot)),
+            "value": hex(value),
             "original": hex(0 if transient else state.original_value(slot)),
-            "warm": slot in state.storage if has_warmth else None,
+            "warm": state.is_warm(slot) if has_warmth else None,
             "change": change,
             "previous": previous,
             "preimage": {"data": f"0x{hashed[0].hex()}", "offset": hashed[1]} if hashed else None,
-            "name": None if transient else _name(inspection, machine, slot),
+            "name": None if transient else _name(snapshot, slot),
         }
 
     return page(window, len(rows), row, rows.index(accessed) if accessed in rows else None)
 
 
-def _name(inspection: Inspection, machine: Machine, slot: Slot) -> str | None:
+def _name(snapshot: Snapshot, slot: Slot) -> str | None:
     """A constructor, or code under DELEGATECALL, knows the layout better than the account does."""
-    running = [f.message.code for f in reversed(machine.frames) if f.message.address == slot[0]]
-    for code in (*running[:1], machine.state.code(slot[0])):
-        if names := inspection.slot_names_of(code):
+    frames = snapshot.machine.frames
+    running = [f.message.code for f in reversed(frames) if f.message.address == slot[0]]
+    for code in (*running[:1], snapshot.code_of(slot[0])):
+        if names := snapshot.inspection.slot_names_of(code):
             return names(slot[1])
     return None
 
 
 def balances_page(snapshot: Snapshot, window: Window | None) -> Page[BalanceRow]:
     inspection, state = snapshot.inspection, snapshot.machine.state
-    addresses = list({**state.world, **state.touched, **state.balances})
-    known = {inspection.scenario.program.address: "program", inspection.call.caller: "caller"}
+    addresses = [*{**dict.fromkeys(state.world), **state.touched, **state.balances}]
+    addresses = [address for address in addresses if _is_known(state.world, address)]
+    roles = {inspection.scenario.program.address: "program", inspection.call.caller: "caller"}
 
     def row(index: int) -> BalanceRow:
         address = addresses[index]
@@ -96,7 +110,18 @@ def balances_page(snapshot: Snapshot, window: Window | None) -> Page[BalanceRow]
             "address": address_hex(address),
             "balance": str(state.balance(address)),
             "original": str(state.original(address).balance),
-            "label": inspection.label_of(state.code(address)) or known.get(address),
+            "label": inspection.account_name(address)
+            or inspection.label_of(state.code(address))
+            or roles.get(address),
         }
 
     return page(window, len(addresses), row, None)
+
+
+def _is_known(world: World, address: Address) -> bool:
+    """An account of a chain can be touched without being read."""
+    try:
+        world.get(address)
+    except Missing:
+        return False
+    return True

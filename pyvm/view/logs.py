@@ -1,5 +1,6 @@
 """The rows of the Logs panel."""
 
+from bisect import bisect_left
 from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
@@ -14,27 +15,33 @@ class LogRow(TypedDict):
     topics: list[Hex]
     data: Bytes
     emitter: NotRequired[str]  # its name, or its address in short
+    undone: NotRequired[bool]
     decoded: NotRequired[Decoded | None]
 
 
 def logs_page(snapshot: Snapshot, window: Window | None) -> Page[LogRow]:
+    """Those that stand and, among them, those that a failure has undone."""
     logs, last = snapshot.machine.state.logs, snapshot.last
-    just_logged = logs and last and last.name.startswith("LOG") and not last.error
-    return page(
-        window,
-        len(logs),
-        lambda index: log_row(snapshot, logs[index]),
-        len(logs) - 1 if just_logged else None,
-    )
+    undone = snapshot.inspection.timeline.calls.failures.undone_logs(snapshot.machine.position)
+    undone_rows = [before + number for number, (before, _) in enumerate(undone)]
+
+    def row(index: int) -> LogRow:
+        earlier = bisect_left(undone_rows, index)
+        if undone_rows[earlier : earlier + 1] == [index]:
+            return {**log_row(snapshot, undone[earlier][1]), "undone": True}
+        return log_row(snapshot, logs[index - earlier])
+
+    total = len(logs) + len(undone)
+    return page(window, total, row, total - 1 if last and last.logs else None)
 
 
 def log_row(snapshot: Snapshot, log: Log) -> LogRow:
-    inspection = snapshot.inspection
-    event = inspection.decoding.event(log, snapshot.machine.state.code(log.address))
+    inspection, code = snapshot.inspection, snapshot.code_of(log.address)
+    event = inspection.decoding.event(log, code)
     return {
         "address": address_hex(log.address),
         "topics": [f"0x{topic:064x}" for topic in log.topics],
         "data": cut_bytes(log.data),
-        "emitter": inspection.address_text(log.address),
+        "emitter": inspection.address_text(log.address, code),
         "decoded": decoded_view(inspection, event),
     }

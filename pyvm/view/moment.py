@@ -5,7 +5,6 @@ from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
 from pyvm.debug.places import EDITOR
-from pyvm.debug.sentences import short_address
 from pyvm.debug.sequence import ending_of
 from pyvm.debug.steps import gas_left, memory_range
 from pyvm.evm.bytecode import Bytecode
@@ -102,7 +101,7 @@ class Viewer:
         program = listing.page(windows.get("program"), frame.pc, inspection)
         last = explain_last(snapshot, listing)
         scenario, failures = inspection.scenario, inspection.timeline.calls.failures
-        ending = machine.outcome and ending_of(scenario, inspection.call, machine, failures)
+        ending = machine.outcome and ending_of(scenario, scenario.moment.call, machine, failures)
         view: View = {
             "position": machine.position,
             "done": ending is not None,
@@ -131,7 +130,7 @@ class Viewer:
         if snapshot.stop:
             from pyvm.debug.breakpoint_text import describe
 
-            view["stop"] = describe(snapshot.stop, short_address)
+            view["stop"] = describe(snapshot.stop, scenario)
         return view
 
 
@@ -148,7 +147,7 @@ def _frame(snapshot: Snapshot) -> FrameView:
         "caller": address_hex(message.caller),
         "value": str(message.value),
         "static": message.static,
-        "label": inspection.label_of(message.code),
+        "label": inspection.account_name(message.code_address) or inspection.label_of(message.code),
         "gasLeft": str(frame.gas_left),
         "memorySize": len(frame.memory),
     }

@@ -9,7 +9,6 @@ from base64 import urlsafe_b64encode
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
-from pyvm.debug.cursor import Cursor
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
@@ -53,10 +52,9 @@ def record(scenario: Scenario) -> tuple[str, int]:
 
     first_rows: Window = {"start": 0, "count": 32, "follow": True}
     windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
-    cursor = Cursor(inspection, scenario.moment.breakpoints)
     viewer, views, top_row = Viewer(), {}, 0
     for position in range(first, last + 1):
-        snapshot = cursor.snapshot(position)
+        snapshot = inspection.snapshot(position)
         is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
         count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
         windows["program"] = {"start": top_row, "count": count, "follow": True}

@@ -11,7 +11,7 @@ from pyvm.debug.moves import Move
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work
 from pyvm.debug.tracing import trace_text
-from pyvm.errors import InputError, LimitError
+from pyvm.errors import InputError
 from pyvm.formats.scenario import from_json
 from pyvm.formats.scenario.model import Scenario
 from pyvm.view.documents import Loaded, read_draft
@@ -65,7 +65,7 @@ class Run:
                 try:
                     self.cursor = Cursor(sequence.inspect(), self.breakpoints)
                     self.cursor.inspection.decoding.table = self.table
-                except LimitError as limit:
+                except InputError as limit:
                     sequence.limit = f"Call {index + 1} cannot start: {limit}"
 
     def moving(self, move: Move) -> Work:

@@ -1,13 +1,14 @@
 """The rows of the Stack panel."""
 
-from typing import Literal, TypedDict
+from typing import Literal
 
 from pyvm.debug.inspection import Snapshot
 from pyvm.evm.opcodes.record import SWAP
 from pyvm.view.shapes import Hex, Page, Window, page
+from pyvm.view.words import Explained, explain_word
 
 
-class StackRow(TypedDict):
+class StackRow(Explained):
     """Top first."""
 
     index: int  # from the bottom, so that it stays the same while words come and go above it
@@ -24,8 +25,13 @@ def stack_page(snapshot: Snapshot, window: Window | None) -> Page[StackRow]:
     def row(depth: int) -> StackRow:
         name = names[depth].replace("_", " ") if depth < len(names) else ""
         index = len(stack) - 1 - depth
-        value = hex(stack[index])
-        return {"index": index, "value": value, "name": name or None, "change": changes.get(depth)}
+        return {
+            "index": index,
+            "value": hex(stack[index]),
+            "name": name or None,
+            "change": changes.get(depth),
+            **explain_word(snapshot, stack[index]),
+        }
 
     return page(window, len(stack), row, 0 if stack else None)
 

@@ -65,12 +65,12 @@ class Taken(NamedTuple):
     address: int
     depth: int
     logs: list  # that it made
-    failed: list[int]  # the accounts of the calls that failed with it
+    failed: dict[int, int]  # the accounts of the calls that failed with it, by depth
 
 
 def plain_run(scenario):
     """Every step, from the plain interpreter and with none of the debugger's code."""
-    failed = []
+    failed = {}
 
     class Observer:
         def entered(self, machine, frame):
@@ -78,14 +78,14 @@ def plain_run(scenario):
 
         def left(self, machine, frame):
             if not frame.outcome.success:
-                failed.append(frame.message.address)
+                failed[len(machine.frames)] = frame.message.address
 
     call = scenario.calls[0]
     machine, steps = start(scenario, call, starting_world(scenario), Interpreter(), Observer()), []
     while machine.outcome is None:
         frame = replace(machine.frame, stack=machine.frame.stack.copy())
         name, depth, logs = machine.code.name_at(frame.pc), len(machine.frames), machine.state.logs
-        count, failed = len(logs), []
+        count, failed = len(logs), {}
         machine.run(machine.position + 1)
         made, message = list(logs.values())[count:], frame.message
         steps.append(

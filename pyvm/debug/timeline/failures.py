@@ -1,5 +1,7 @@
 """What failed calls leave no trace of in the machine: where they began, and what they undid."""
 
+from bisect import bisect_right
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from pyvm.evm.frame import Frame, Outcome
@@ -8,7 +10,7 @@ from pyvm.evm.state import Log, Slot
 from pyvm.evm.words import Word
 
 MOST_UNDONE = 2_000  # slots and logs, in one run
-_LONGEST_LOG = 65_536  # bytes; a longer one is kept only in part
+_BYTES_PER_ITEM = 16_384  # a long log counts as several
 
 SlotKey = tuple[Slot, bool]  # with whether it is transient
 
@@ -56,6 +58,24 @@ class Failures:
         if depth == 0:
             self.origin = origin
 
+    def undone_slots(self, position: int) -> dict[SlotKey, tuple[Word, Word]]:
+        """Up to this step. Of each slot, only the latest."""
+        return {key: both for undone in self._until(position) for key, both in undone.slots.items()}
+
+    def undone_logs(self, position: int) -> list[tuple[int, Log]]:
+        """Up to this step, as they were made; each with the number of standing logs before it."""
+        listed: list[tuple[int, Log]] = []
+        for undone in self._until(position):
+            # What inner calls undid lies between these logs.
+            first = bisect_right(listed, undone.first_log, key=itemgetter(0))
+            own = enumerate(undone.logs, undone.first_log)
+            merged = sorted([*listed[first:], *own], key=itemgetter(0))
+            listed[first:] = [(undone.first_log, log) for _, log in merged]
+        return listed
+
+    def _until(self, position: int) -> list[Undone]:
+        return self.undone[: bisect_right(self.undone, position, key=attrgetter("position"))]
+
     def _is_current(self, machine: Machine) -> bool:
         self._position = max(self._position, machine.position)
         return machine.position == self._position
@@ -87,11 +107,13 @@ class Failures:
                 if old is None:
                     old = 0 if transient else state.original_value(key)
                 slots.setdefault((key, transient), (old, table[key]))
-        logs = [
-            state.logs[index]._replace(data=state.logs[index].data[:_LONGEST_LOG])
-            for index in range(first_log, len(state.logs))[: self._room]
-        ]
+        self._room -= len(slots)
+        logs = []
+        for index in range(first_log, len(state.logs)):
+            self._room -= 1 + len(state.logs[index].data) // _BYTES_PER_ITEM
+            if self._room < 0:
+                break
+            logs.append(state.logs[index])
         if slots or logs:
             self._undone_frames.add(frame.start)
             self.undone.append(Undone(machine.position, slots, first_log, logs))
-            self._room -= len(slots) + len(logs)

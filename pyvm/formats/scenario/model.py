@@ -12,6 +12,7 @@ from pyvm.contracts.model import Artifact as Artifact
 from pyvm.contracts.model import SourceFile as SourceFile
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
+from pyvm.formats.scenario.events import EventBreakpoint
 from pyvm.formats.scenario.scalars import (
     Amount,
     Amount64,
@@ -147,7 +148,7 @@ class LineBreakpoint:
     line: int
 
 
-Breakpoint = CodeBreakpoint | LineBreakpoint
+Breakpoint = CodeBreakpoint | LineBreakpoint | Annotated[EventBreakpoint, SINCE_2]
 
 
 @dataclass(frozen=True)

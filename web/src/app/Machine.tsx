@@ -20,11 +20,11 @@ import { useTabs } from "./useTabs";
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
 export function Machine() {
-  const { run, decoders, move, toggleBreakpoint } = useWorkspace();
+  const { run, move, toggleBreakpoint } = useWorkspace();
   const view = run.view.value;
   const survey = run.survey.value;
-  const decode = decoders.value;
   const common = { view, onWindow: run.setWindow, onMove: move };
+  const breaking = { breakpoints: run.breakpoints.value, onBreakpoint: toggleBreakpoint };
   const wholeGas = Number(survey?.results[run.scenario.value?.moment.call ?? 0]?.gasUsed);
 
   const filled = useFilledLists();
@@ -48,8 +48,7 @@ export function Machine() {
             <Program
               {...common}
               profiled={survey && survey.profiled < survey.steps ? survey.profiled : undefined}
-              breakpoints={run.breakpoints.value}
-              onBreakpoint={toggleBreakpoint}
+              {...breaking}
             />
             <ProgramStatus />
           </div>
@@ -58,7 +57,7 @@ export function Machine() {
           <Place name="code" />
         </div>
         <div class="shelf shelf-result">
-          <Result {...common} decode={decode.result} />
+          <Result {...common} />
         </div>
       </div>
       <div class="machine">
@@ -74,7 +73,7 @@ export function Machine() {
         </div>
         <div class="shelf shelf-stack">
           <Stack {...common} />
-          {accounts === "Storage" && <Storage {...common} tabs={accountTabs} />}
+          {accounts === "Storage" && <Storage {...common} {...breaking} tabs={accountTabs} />}
           {accounts === "Balances" && <Balances {...common} tabs={accountTabs} />}
         </div>
         <div class="shelf shelf-memory">
@@ -82,11 +81,11 @@ export function Machine() {
         </div>
         <div class="shelf shelf-calls">
           {spending === "Calls" ? (
-            <Calls {...common} tabs={spendingTabs} decode={decode.call} wholeGas={wholeGas} />
+            <Calls {...common} tabs={spendingTabs} wholeGas={wholeGas} />
           ) : (
             <GasChart survey={survey} tabs={spendingTabs} />
           )}
-          {filled.includes("logs") && <Logs {...common} decode={decode.log} />}
+          {filled.includes("logs") && <Logs {...common} />}
         </div>
       </div>
     </>

@@ -163,11 +163,21 @@ export interface LineBreakpoint {
   line: number;
 }
 
+/** Before each step that does something. A "revert" is any failure of a call. */
+export interface EventBreakpoint {
+  on: "write" | "call" | "log" | "revert" | "opcode";
+  /** For a write. Left out, it is any slot. */
+  slot?: Hex;
+  /** The account that is called, or else the one in which it happens. */
+  address?: Hex;
+  opcode?: string;
+}
+
 /** Where the run opens. */
 export interface Moment {
   call: number;
   step: number | "end";
-  breakpoints: (CodeBreakpoint | LineBreakpoint)[];
+  breakpoints: (CodeBreakpoint | LineBreakpoint | EventBreakpoint)[];
 }
 
 /** Where the accounts were read. Any account, slot or block hash not listed is unknown. */

@@ -52,14 +52,19 @@ export interface CallRow {
   address: Hex;
   /** whose code runs */
   codeAddress: Hex;
-  /** the precompile's or the artifact's name */
+  /** of the code's account, as `address_text` gives it, or a precompile's name */
   label: string | null;
+  /** `caller`, in the same way */
+  sender?: string;
+  /** why it failed, unless it reverted */
+  error?: string | null;
   precompile: boolean;
   value: Amount;
   input: Bytes;
   output: Bytes;
   gasUsed: Amount | null;
   outcome: Outcome | null;
+  caveat?: Caveat | null;
   /** seek here to see it begin */
   start: number;
   end: number | null;
@@ -67,6 +72,8 @@ export interface CallRow {
   /** the values returned, or the error */
   decodedOutput?: Decoded | null;
 }
+
+export type Caveat = "empty" | "undone";
 
 export interface ContractRow {
   address: Hex;
@@ -99,11 +106,13 @@ export interface Explanation {
   fails: boolean;
 }
 
-/** The instruction that failed or reverted, and the step at which it is about to run. */
+/** The instruction with which a failure began, and the step at which it is about to run. */
 export interface FailedStep {
   step: number;
   pc: number;
   name: string;
+  /** what happened there, if that was within a call */
+  inner?: string;
 }
 
 export interface FrameView {
@@ -141,6 +150,7 @@ export interface LogRow {
   data: Bytes;
   /** its name, or its address in short */
   emitter?: string;
+  undone?: boolean;
   decoded?: Decoded | null;
 }
 
@@ -201,6 +211,8 @@ export interface Range {
   size: number;
 }
 
+export type Reading = "hex" | "decimal" | "signed" | "address" | "text";
+
 export interface RowLink {
   pc: number;
   row: number;
@@ -208,6 +220,7 @@ export interface RowLink {
 
 export interface RunResult {
   outcome: Outcome;
+  caveat?: Caveat | null;
   /** "ADD needs 2 stack items, found 0", "Returned 32 bytes" */
   message: string;
   /** a decoded Error(string) or Panic */
@@ -217,6 +230,8 @@ export interface RunResult {
   top: Hex | null;
   gasUsed: Amount;
   intrinsicGas: Amount;
+  /** of a whole transaction, as a receipt has it */
+  transactionGas?: Amount | null;
   refund: Amount;
   created: Hex | null;
   failure: FailedStep | null;
@@ -236,6 +251,8 @@ export interface SourceRange {
 
 /** Top first. */
 export interface StackRow {
+  reading?: Reading;
+  meaning?: string;
   /** from the bottom, so that it stays the same while words come and go above it */
   index: number;
   value: Hex;
@@ -245,7 +262,11 @@ export interface StackRow {
 }
 
 export interface StorageRow {
+  reading?: Reading;
+  meaning?: string;
   address: Hex;
+  /** the same, as `address_text` gives it */
+  owner?: string;
   transient: boolean;
   slot: Hex;
   value: Hex;
@@ -256,6 +277,8 @@ export interface StorageRow {
   change: "read" | "written" | null;
   /** the value that the last step overwrote */
   previous: Hex | null;
+  /** what a call that failed had written here */
+  undone?: Hex | null;
   preimage: Preimage | null;
   /** from a storage layout: "balanceOf[0x…]" */
   name: string | null;

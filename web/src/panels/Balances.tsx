@@ -3,7 +3,7 @@ import { ether, grouped } from "./format";
 import { List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
-import { Word } from "./Word";
+import { Address } from "./Word";
 import "./state.css";
 
 export function Balances({ view, onWindow, tabs }: PanelProps & Framed) {
@@ -12,7 +12,7 @@ export function Balances({ view, onWindow, tabs }: PanelProps & Framed) {
     return (
       <li key={address} class="row two-lines">
         <div class="line">
-          <Word value={address} />
+          <Address value={address} />
           <span class="aside"> {label}</span>
         </div>
         <div class="line">

@@ -1,52 +1,90 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LogRow } from "../engine/view";
-import { counted, shortened, unpadded } from "./format";
-import { List } from "./List";
-import { Panel } from "./Panel";
-import type { Decoders, PanelProps } from "./props";
+import { Decoded, decodedLines } from "./Decoded";
+import { classes, counted, grouped, shortened, unpadded } from "./format";
+import { type Framed, Panel } from "./Panel";
+import type { PanelProps } from "./props";
 import { Bytes, Word } from "./Word";
-import "./state.css";
+import "./logs.css";
 
-export function Logs({ view, onWindow, decode }: PanelProps & { decode?: Decoders["log"] }) {
-  function row(log: LogRow, at: number) {
-    const decoded = decode?.(log);
-    return (
-      <li key={at} class="row two-lines log">
-        {decoded ? (
-          <p class="decoded" title={`${decoded}\nfrom ${log.address}`}>
-            {decoded}
-          </p>
-        ) : (
-          <>
-            <div class="line">
-              <span class="key">topics </span>
-              {log.topics.map((topic, index) => (
-                <Word key={index} value={unpadded(topic)} reading="hex" />
-              ))}
-              {log.topics.length === 0 && <span class="faint">none</span>}
-            </div>
-            <div class="line">
-              <span class="key">data </span>
-              {log.data.size > 0 ? <Bytes {...log.data} /> : <span class="faint">none</span>}
-              <span class="aside" title={`${counted(log.data.size, "byte")} from ${log.address}`}>
-                {" "}
-                {shortened(log.address)}
-              </span>
-            </div>
-          </>
-        )}
-      </li>
-    );
-  }
-  const total = view?.logs.total;
+const AT_A_TIME = 16;
+
+/** A log takes as many lines as it needs, so a long list comes in pages. */
+export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
+  const box = useRef<HTMLDivElement>(null);
+  const { start = 0, total = 0, rows = [], focus = null } = view?.logs ?? {};
+  const later = total - start - rows.length;
+  const turnTo = (first: number) => onWindow?.("logs", Math.max(0, first), AT_A_TIME, true);
+
+  useLayoutEffect(() => {
+    onWindow?.("logs", start, AT_A_TIME, rows.length < Math.min(AT_A_TIME, total));
+  }, [start, total, rows.length]);
+  // By hand, since scrollIntoView would scroll a post around an embed as well.
+  useLayoutEffect(() => {
+    const made = box.current?.querySelector<HTMLElement>(".made");
+    if (made) box.current?.scrollTo({ top: made.offsetTop });
+  }, [focus]);
+
   return (
-    <Panel name="Logs" detail={!!total && counted(total, "log")}>
-      <List
-        name="logs"
-        view={view}
-        onWindow={onWindow}
-        row={row}
-        empty="Nothing has been logged."
-      />
+    <Panel name="Logs" tabs={tabs} detail={total > 0 && counted(total, "log")}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
+      <div class="logs" ref={box} tabIndex={0}>
+        {start > 0 && (
+          <button type="button" class="link" onClick={() => turnTo(start - AT_A_TIME)}>
+            {grouped(start)} earlier
+          </button>
+        )}
+        <ol class="mono">
+          {rows.map((log, index) => (
+            <Log key={start + index} log={log} isNew={start + index === focus} />
+          ))}
+        </ol>
+        {later > 0 && (
+          <button type="button" class="link" onClick={() => turnTo(start + rows.length)}>
+            {grouped(later)} later
+          </button>
+        )}
+        {view && total === 0 && <p class="faint">Nothing has been logged.</p>}
+      </div>
     </Panel>
+  );
+}
+
+function Log({ log, isNew }: { log: LogRow; isNew: boolean }) {
+  const { decoded, undone } = log;
+  return (
+    <li class={classes("log", isNew && "made", undone && "is-undone")}>
+      <div class="line">
+        <span class="key">from </span>
+        <span class="cut" title={log.address}>
+          {log.emitter ?? shortened(log.address)}
+        </span>{" "}
+        {undone && (
+          <span class="tag undone" title="A call around it failed">
+            undone
+          </span>
+        )}{" "}
+      </div>
+      {decoded && (
+        <p class="decoded" title={decodedLines(decoded).join("\n")}>
+          <Decoded decoded={decoded} />
+        </p>
+      )}
+      {(!decoded || decoded.notes.length > 0) && (
+        <>
+          <div class="line topics">
+            <span class="key">topics </span>
+            {log.topics.map((topic, index) => (
+              <Word key={index} value={unpadded(topic)} reading="hex" />
+            ))}
+            {log.topics.length === 0 && <span class="faint">none</span>}
+          </div>
+          <div class="line" title={counted(log.data.size, "byte")}>
+            <span class="key">data </span>
+            {log.data.size > 0 ? <Bytes {...log.data} /> : <span class="faint">none</span>}
+          </div>
+        </>
+      )}
+    </li>
   );
 }

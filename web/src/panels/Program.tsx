@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
 import type { Explanation, ProgramRow, View } from "../engine/view";
+import { Button } from "../ui/Button";
 import { classes, counted, grouped, offset, shortened } from "./format";
 import { List, topOf } from "./List";
 import { Panel } from "./Panel";
@@ -12,9 +13,12 @@ interface Props extends PanelProps {
   profiled?: number;
   breakpoints?: Breakpoint[];
   onBreakpoint?: (point: Breakpoint) => void;
+  /** Opens the list of breakpoints. */
+  onBreakpointList?: () => void;
 }
 
-export function Program({ view, onWindow, profiled, breakpoints = [], onBreakpoint }: Props) {
+export function Program(props: Props) {
+  const { view, onWindow, profiled, breakpoints = [], onBreakpoint, onBreakpointList } = props;
   const code = view?.frame.code ?? "";
   const focus = view?.program.focus ?? null;
   const stops = new Set(breakpoints.map((one) => "pc" in one && one.code === code && one.pc));
@@ -38,8 +42,27 @@ export function Program({ view, onWindow, profiled, breakpoints = [], onBreakpoi
       first {counted(profiled, "step")}
     </span>
   );
+  const events = breakpoints.filter((one) => "on" in one).length;
+  const tools = (
+    <>
+      {caveat}
+      {onBreakpointList && view?.stop && (
+        <span class="stopped cut" role="status" title={`Breakpoint: ${view.stop}`}>
+          ● {view.stop}
+        </span>
+      )}
+      {onBreakpointList && (
+        <Button
+          label={events ? `Break on… (${events})` : "Break on…"}
+          hint="Stop at a write, a revert, a log, a call or an opcode"
+          class="quiet small"
+          onClick={onBreakpointList}
+        />
+      )}
+    </>
+  );
   return (
-    <Panel name="Program" tools={caveat} detail={view && <Whereabouts frame={view.frame} />}>
+    <Panel name="Program" tools={tools} detail={view && <Whereabouts frame={view.frame} />}>
       <div class="program-columns" aria-hidden="true">
         <span data-gloss="offset" />
         <span data-gloss="runs" title="How often the instruction runs in the whole run" />

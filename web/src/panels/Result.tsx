@@ -1,19 +1,18 @@
 import type { RunResult } from "../engine/view";
+import { Decoded } from "./Decoded";
 import { character, counted, grouped, pairs } from "./format";
+import { verdictOf } from "./outcomes";
 import { Panel } from "./Panel";
-import type { Decoders, PanelProps } from "./props";
-import { Bytes, Word } from "./Word";
+import type { PanelProps } from "./props";
+import { Address, Bytes } from "./Word";
 import "./outcome.css";
 
-const TITLES = { success: "✓ Success", revert: "↩ Reverted", failure: "✕ Failed" };
-
-interface Props extends PanelProps {
-  decode?: Decoders["result"];
-}
-
-export function Result({ view, onMove, decode }: Props) {
+export function Result({ view, onMove }: PanelProps) {
   const result = view?.result;
-  const badge = result && <span class={`badge ${result.outcome}`}>{TITLES[result.outcome]}</span>;
+  const verdict = result && verdictOf(result);
+  const badge = verdict && (
+    <span class={`badge ${verdict.name}`}>{`${verdict.sign} ${verdict.title}`}</span>
+  );
   return (
     <Panel name="Result" tools={badge}>
       {view && (
@@ -29,7 +28,7 @@ export function Result({ view, onMove, decode }: Props) {
               {view.limit}
             </p>
           )}
-          {result && <Outcome result={result} decoded={decode?.(result)} onMove={onMove} />}
+          {result && <Outcome result={result} onMove={onMove} />}
           {!result && !view.limit && (
             <p class="faint">The outcome appears here when the run ends.</p>
           )}
@@ -47,36 +46,41 @@ function Figure({ amount, label }: { amount: string; label: string }) {
   );
 }
 
-interface OutcomeProps extends Pick<Props, "onMove"> {
+interface OutcomeProps extends Pick<PanelProps, "onMove"> {
   result: RunResult;
-  decoded: string | null | undefined;
 }
 
-function Outcome({ result, decoded, onMove }: OutcomeProps) {
-  const { failure, output, created } = result;
-  const meaning = decoded ?? result.reason;
-  const text = meaning || created ? null : longestText(output.hex);
+function Outcome({ result, onMove }: OutcomeProps) {
+  const { failure, output, created, decoded, reason, transactionGas } = result;
+  const text = decoded || reason || created ? null : longestText(output.hex);
+  const goThere = failure && onMove && (
+    <button
+      type="button"
+      class="link"
+      onClick={() => onMove({ to: "position", position: failure.step })}
+    >
+      Go there
+    </button>
+  );
   return (
     <>
       <p class="message">
-        {result.message}{" "}
-        {failure && onMove && (
-          <button
-            type="button"
-            class="link"
-            onClick={() => onMove({ to: "position", position: failure.step })}
-          >
-            Go there
-          </button>
-        )}
+        {result.message} {!failure?.inner && goThere}
       </p>
-      {meaning && <p class="meaning mono">{meaning}</p>}
+      {(decoded || reason) && (
+        <p class="meaning mono">{decoded ? <Decoded decoded={decoded} /> : reason}</p>
+      )}
+      {failure?.inner && (
+        <p>
+          {failure.inner} {goThere}
+        </p>
+      )}
       <dl class="facts">
         {created && (
           <>
             <dt>created</dt>
             <dd class="mono">
-              <Word value={created} tabIndex={0} />
+              <Address value={created} tabIndex={0} />
             </dd>
           </>
         )}
@@ -98,8 +102,17 @@ function Outcome({ result, decoded, onMove }: OutcomeProps) {
             </dd>
           </>
         )}
-        <dt title="What a transaction would pay on top of the gas used">intrinsic</dt>
-        <dd>{grouped(result.intrinsicGas)} more as a transaction</dd>
+        {transactionGas ? (
+          <>
+            <dt title="With the intrinsic gas, and less the refund">transaction</dt>
+            <dd>{grouped(transactionGas)} gas in all</dd>
+          </>
+        ) : (
+          <>
+            <dt title="What a transaction would pay on top of the gas used">intrinsic</dt>
+            <dd>{grouped(result.intrinsicGas)} more as a transaction</dd>
+          </>
+        )}
       </dl>
     </>
   );

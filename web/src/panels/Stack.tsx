@@ -1,9 +1,9 @@
 import type { StackRow } from "../engine/view";
-import { classes, gloss, grouped } from "./format";
+import { classes, grouped } from "./format";
 import { Kept, List, topOf } from "./List";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
-import { Origin, useReading, Word } from "./Word";
+import { Gloss, Origin, useReading, Word } from "./Word";
 import "./state.css";
 
 /** Depths, glosses and departing words are drawn by CSS: the text holds the stack and no more. */
@@ -14,13 +14,13 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
   const distance = (swapped[0]?.index ?? 0) - (swapped[1]?.index ?? 0);
   const popped = swapped.length > 0 ? [] : (view?.last?.popped ?? []);
 
-  const draw = ({ index, value, name, change }: StackRow, at: number) => (
+  const draw = ({ index, value, name, change, ...explained }: StackRow, at: number) => (
     <li
       class={classes("row stack-word", change)}
       style={change === "swapped" ? `--from:${at === 0 ? distance : -distance}` : undefined}
     >
       <Word value={value} reading={reading} />
-      <span class="gloss" data-gloss={reading === "hex" ? gloss(value) : ""} />
+      <Gloss of={{ value, ...explained }} shown={reading} />
       {name && <span class="tag"> {name}</span>}
       {onMove && <Origin onClick={() => onMove({ to: "stackOrigin", index })} />}
     </li>
@@ -29,7 +29,7 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
   const row = (word: StackRow, at: number) => (
     <Kept
       key={word.change ? `${word.index}@${view?.position}` : word.index}
-      on={[word.value, word.name, reading]}
+      on={[word.value, word.name, word.meaning, reading]}
       draw={() => draw(word, at)}
     />
   );

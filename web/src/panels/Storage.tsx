@@ -1,24 +1,32 @@
+import type { Breakpoint } from "../engine/scenario";
 import type { StorageRow } from "../engine/view";
-import { classes, gloss, shortened, unpadded } from "./format";
+import { classes, shortened, unpadded } from "./format";
 import { Kept, List } from "./List";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
-import { Origin, useReading, Word } from "./Word";
+import { Gloss, Origin, useReading, Word } from "./Word";
 import "./state.css";
 
-export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
+interface Props extends PanelProps, Framed {
+  breakpoints?: Breakpoint[];
+  onBreakpoint?: (point: Breakpoint) => void;
+}
+
+export function Storage({ view, onWindow, onMove, tabs, breakpoints, onBreakpoint }: Props) {
   const [reading, chooser] = useReading("Read slots as");
 
   function row(one: StorageRow) {
-    const owner = view?.balances.rows.find(({ address }) => address === one.address)?.label;
     const key = `${one.address}${one.slot}${one.transient}`;
     return (
-      <Kept key={key} on={[JSON.stringify(one), owner, reading]} draw={() => draw(one, owner)} />
+      <Kept key={key} on={[JSON.stringify(one), reading, breakpoints]} draw={() => draw(one)} />
     );
   }
 
-  function draw(one: StorageRow, owner: string | null | undefined) {
-    const { address, slot, transient, value, warm, change } = one;
+  function draw(one: StorageRow) {
+    const { address, slot, transient, value, warm, change, owner, undone } = one;
+    const watch = breakpoints?.find(
+      (point) => "on" in point && point.slot === slot && (point.address ?? address) === address,
+    );
     const old = one.previous ?? one.original;
     const name = one.name ?? preimage(one);
     const warmth = transient ? "transient" : warm === null ? null : warm ? "warm" : "cold";
@@ -32,6 +40,17 @@ export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
             </span>
           ) : (
             <Word value={slot} reading="hex" />
+          )}
+          {onBreakpoint && !transient && (
+            <button
+              type="button"
+              class="watch"
+              tabIndex={-1}
+              aria-label="Break on writes to this slot"
+              title="Break on writes to this slot"
+              aria-pressed={watch !== undefined}
+              onClick={() => onBreakpoint(watch ?? { on: "write", slot, address })}
+            />
           )}
           <span class="aside" title={address}>
             {" "}
@@ -49,7 +68,19 @@ export function Storage({ view, onWindow, onMove, tabs }: PanelProps & Framed) {
             </>
           )}
           <Word value={value} reading={reading} />
-          <span class="gloss" data-gloss={reading === "hex" ? gloss(value) : ""} />
+          <Gloss of={one} shown={reading} />
+          {undone && (
+            <>
+              <span class="old struck">
+                {" "}
+                <Word value={undone} reading={reading} />
+              </span>
+              <span class="tag undone" title="A call that failed had written this">
+                {" "}
+                undone
+              </span>
+            </>
+          )}
           {onMove && (
             <Origin onClick={() => onMove({ to: "slotOrigin", address, slot, transient })} />
           )}

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Hex } from "../engine/scenario";
+import type { Reading, StackRow } from "../engine/view";
 import { Button } from "../ui/Button";
-import { gloss, READINGS, type Reading, read } from "./format";
+import { classes, gloss, grouped, READINGS, read, shortened } from "./format";
 
 /** When space runs out the middle is cut, and this many characters stay at the end. */
 const TAIL = 6;
@@ -15,7 +16,7 @@ interface Props {
 
 /** A value that copies itself when clicked. */
 export function Word({ value, reading, tabIndex = -1 }: Props) {
-  const text = read(value, reading ?? "hex");
+  const text = reading ? read(value, reading) : value;
   const cut = text.length > 2 * TAIL ? text.length - TAIL : 0;
 
   function explain(event: Event) {
@@ -23,23 +24,63 @@ export function Word({ value, reading, tabIndex = -1 }: Props) {
     (event.currentTarget as HTMLElement).title = `${all.join("\n")}\n\nClick to copy`;
   }
 
-  async function copy(event: Event) {
-    const { dataset } = event.currentTarget as HTMLElement;
-    try {
-      await navigator.clipboard.writeText(text);
-      dataset.flash = "Copied";
-    } catch {
-      dataset.flash = "Not allowed to copy";
-    }
-    setTimeout(() => delete dataset.flash, 900);
-  }
-
   return (
-    <button type="button" class="word" tabIndex={tabIndex} onPointerEnter={explain} onClick={copy}>
+    <button
+      type="button"
+      class="word"
+      tabIndex={tabIndex}
+      onPointerEnter={explain}
+      onClick={(event) => copy(event.currentTarget, text)}
+    >
       {cut > 0 && <span class="word-head">{text.slice(0, cut)}</span>}
       {text.slice(cut)}
     </button>
   );
+}
+
+/** In short, as in every other panel. A click copies all of it. */
+export function Address({ value, tabIndex = -1 }: Omit<Props, "reading">) {
+  return (
+    <button
+      type="button"
+      class="word"
+      tabIndex={tabIndex}
+      title={`${value}\n\nClick to copy`}
+      onClick={(event) => copy(event.currentTarget, value)}
+    >
+      {shortened(value)}
+    </button>
+  );
+}
+
+async function copy({ dataset }: HTMLElement, text: string) {
+  try {
+    await navigator.clipboard.writeText(text);
+    dataset.flash = "Copied";
+  } catch {
+    dataset.flash = "Not allowed to copy";
+  }
+  setTimeout(() => delete dataset.flash, 900);
+}
+
+interface GlossProps {
+  of: Pick<StackRow, "value" | "reading" | "meaning">;
+  /** The reading that the word itself is shown in. */
+  shown: Reading;
+}
+
+/** Beside a word in hex: what it most likely stands for. CSS draws it, so it is no part of the text. */
+export function Gloss({ of: { value, reading, meaning }, shown }: GlossProps) {
+  const texts: Record<Reading, () => string> = {
+    hex: () => "",
+    decimal: () => grouped(value),
+    signed: () => grouped(read(value, "signed")),
+    address: () => "address",
+    text: () => read(value, "text"),
+  };
+  const text = shown !== "hex" ? "" : (meaning ?? (reading ? texts[reading]() : gloss(value)));
+  const needsRoom = text && (meaning || reading === "text" || reading === "signed");
+  return <span class={classes("gloss", needsRoom && "meaning")} data-gloss={text} title={text} />;
 }
 
 /** Bytes in full, and their number too if they are one word. */

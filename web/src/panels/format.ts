@@ -1,9 +1,9 @@
 /** Ways of writing numbers and bytes. */
 
 import type { Amount, Hex } from "../engine/scenario";
+import type { Reading } from "../engine/view";
 
-export const READINGS = ["hex", "decimal", "signed", "address", "text"] as const;
-export type Reading = (typeof READINGS)[number];
+export const READINGS: Reading[] = ["hex", "decimal", "signed", "address", "text"];
 
 const grouping = new Intl.NumberFormat("en-US");
 
@@ -30,7 +30,8 @@ export function character(pair: string): string {
 }
 
 export function read(word: Hex, reading: Reading): string {
-  if (reading === "hex") return word;
+  // The leading zeros of a whole word tell where its bytes lie.
+  if (reading === "hex") return word.length > 58 ? `0x${word.slice(2).padStart(64, "0")}` : word;
   const value = BigInt(word);
   if (reading === "decimal") return value.toString();
   if (reading === "signed") return BigInt.asIntN(256, value).toString();

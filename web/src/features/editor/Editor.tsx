@@ -122,7 +122,7 @@ function Convert({ to }: { to: "hex" | "mnemonics" }) {
     try {
       const converted = await engine.request("convert", { source, fork: fork.peek(), to });
       if (draft.peek() !== before) return;
-      const kept = run.breakpoints.peek().filter((one) => "pc" in one);
+      const kept = run.breakpoints.peek().filter((one) => !("line" in one));
       workspace.dispatch(setSource(converted.source, kept, !plain));
     } catch (error) {
       showError(error);
