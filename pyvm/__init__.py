@@ -7,6 +7,7 @@ Every module in the package is private, and may change in any release.
 from pyvm import assembly
 from pyvm.assembly import Instruction
 from pyvm.debug.debugger import Debugger, run
+from pyvm.debug.replay import replay
 from pyvm.debug.results import Result, Step
 from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK
@@ -20,6 +21,7 @@ __all__ = [
     "Step",
     "assemble",
     "disassemble",
+    "replay",
     "run",
 ]
 

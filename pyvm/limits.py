@@ -11,3 +11,7 @@ KEPT_BYTES = 256 * MIB  # of logs and new code, in one call
 STATE_CHANGES = 1_000_000  # in one call; 30,000,000 gas buys under 300,000
 ABI_DEPTH = 32  # of arrays and structs within each other
 ABI_VALUES = 1_000_000  # in one call, result or event
+NODE_REPLY_BYTES = 32 * MIB
+NODE_VALUES = 200_000  # accounts and slots of one block
+NODE_CODE_BYTES = 64 * MIB  # of those accounts
+NODE_ROUNDS = 2_000  # of running ahead and fetching

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pyvm.errors import InputError
+from pyvm.errors import InputError, Missing
 
 # Each is imported only when it is used, so that one command does not wait for them all.
 _MODULES = {
@@ -73,6 +73,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except Missing as error:
+            raise _BadInput(f"{error}; give a node to read it from, with --rpc-url") from None
         except InputError as error:
             raise _BadInput(printable(str(error))) from None
         except click.UsageError as error:  # it quotes arguments as they were given

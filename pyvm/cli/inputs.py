@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from typing import Any
 
@@ -13,13 +13,16 @@ import click
 from pyvm import limits
 from pyvm.assembly.text import shown
 from pyvm.cli import printable
+from pyvm.cli.node_inputs import NODE_OPTIONS, NodeInput, how_to_load
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import DEFAULT_FORK
 from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_address
-from pyvm.formats.scenario import open_draft, scenario_from
+from pyvm.formats.pastes.chain_targets import is_prestate
+from pyvm.formats.scenario import open_draft, scenario_from, to_json
 from pyvm.formats.scenario.model import GAS, Scenario
 from pyvm.formats.scenario.opening import CONSTRUCTOR_SKIPPED, skips_constructor
+from pyvm.formats.scenario.receipts import assumptions
 
 Command = Callable[..., Any]
 
@@ -60,8 +63,18 @@ class CodeInput:
     libraries: dict[str, Address]
 
     def scenario(self, *, quiet: bool = False, **call: Any) -> Scenario:
+        text = self.text
+        if is_prestate(text):
+            from pyvm.chain.pasted import read_pasted
+
+            text = json.dumps(to_json(read_pasted(text)))
+        elif advice := how_to_load(text):
+            if any(mark in text for mark in "/#"):
+                raise InputError(f"this link holds no code; {advice}")
+            if not quiet:
+                click.echo(f"Note: This is run as code; {advice}.", err=True)
         return scenario_from(
-            self.text,
+            text,
             fork=self.fork,
             contract=self.contract,
             libraries=self.libraries,
@@ -93,7 +106,12 @@ def code_input(command: Command) -> Command:
         libraries: tuple[str, ...],
         **options: Any,
     ) -> Any:
-        given = CodeInput(_text(file, code), fork, contract, dict(map(_library, libraries)))
+        from_node = options.get("tx") is not None or options.get("address") is not None
+        if from_node and (file is not None or code is not None):
+            raise InputError("give either code, or --tx or --address; quote what has spaces in it")
+        given = CodeInput(
+            "" if from_node else _text(file, code), fork, contract, dict(map(_library, libraries))
+        )
         return command(given=given, **options)
 
     return _with_options(with_code, _CODE_OPTIONS)
@@ -108,12 +126,18 @@ def scenario_input(command: Command) -> Command:
             name: options.pop(name) for name in ("calldata", "signature", "args", "value", "gas")
         }
         call["reports_last"] = click.get_current_context().command.name == "run"
-        # A trace has standard error to itself.
-        return command(
-            scenario=given.scenario(quiet=options.get("trace", False), **call), **options
-        )
+        node = NodeInput(*(options.pop(field.name) for field in fields(NodeInput)))
 
-    return code_input(_with_options(with_scenario, _CALL_OPTIONS))
+        def build(text: str | None) -> Scenario:
+            quiet = options.get("trace", False)  # a trace has standard error to itself
+            scenario = replace(given, text=text or given.text).scenario(quiet=quiet, **call)
+            for note in () if quiet else assumptions(scenario):
+                click.echo(f"Note: {note}", err=True)
+            return scenario
+
+        return command(scenario=node.scenario(build), **options)
+
+    return code_input(_with_options(with_scenario, _CALL_OPTIONS + NODE_OPTIONS))
 
 
 def _with_options(command: Command, options: tuple[Callable[[Command], Command], ...]) -> Command:
@@ -141,8 +165,11 @@ def _text(file: str | None, code: str | None) -> str:
         return code
     if file is None and sys.stdin.isatty():
         raise InputError("there is no code; give a file, a link, or the code itself with -b")
-    if file not in (None, "-") and not os.path.exists(file) and open_draft(file) is not None:
-        return file
+    if file not in (None, "-") and not os.path.exists(file):
+        if advice := how_to_load(file):
+            raise InputError(f"there is no such file; {advice}")
+        if open_draft(file) is not None:
+            return file
     try:
         with click.open_file(file or "-", "rb") as stream:
             data: bytes = stream.read(limits.TEXT_BYTES + 1)

@@ -38,7 +38,8 @@ def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: 
         address = f"{_folder(base)}#{to_fragment(scenario)}"
         click.echo(address)
         if len(address) > _LONGEST_FOR_CHAT:
-            click.echo(f"Note: Chat tools may cut a link of {len(address):,} characters.", err=True)
+            warning = f"Chat tools may cut a link of {len(address):,} characters."
+            click.echo(f"Note: {warning} With --json, this prints a file instead.", err=True)
 
 
 def _folder(base: str) -> str:

@@ -17,6 +17,7 @@ from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.machine import Machine
 from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.receipts import receipt_sentence
 from pyvm.formats.scenario.world import start, starting_world, world_after
 
 
@@ -47,6 +48,8 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
         results.append(result_of(scenario, call, machine, decoding))
         if not as_json:
             click.echo("\n".join(final_state(results[-1], decoded_lines(decoding, machine))))
+            if verdict := receipt_sentence(call, machine):
+                click.secho(verdict, fg="green" if results[-1].matches_receipt else "yellow")
 
     if as_json:
         every = {"calls": [result_json(result) for result in results]} if len(results) > 1 else {}

@@ -9,6 +9,7 @@ from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.evm.words import Address
 from pyvm.formats.pastes import Reading, read_code
+from pyvm.formats.pastes.chain_targets import is_prestate
 from pyvm.formats.pastes.code import read_json
 from pyvm.formats.pastes.framing import check_text_size, unframed
 from pyvm.formats.scenario import evm_codes, links
@@ -36,6 +37,8 @@ def open_draft(source: str) -> Json | None:
     """The draft in a permalink, an evm.codes link or a scenario file. None for any other text."""
     check_text_size(source)
     text = plain(source)
+    if is_prestate(text):
+        raise InputError("this is a transaction's prestate, not code; pyvm.replay runs it")
     try:
         text = text if is_json(text) else unframed(text, [])
         if is_json(text):

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple, NoReturn
 
 from pyvm.errors import Missing
 from pyvm.evm.environment import Account
+from pyvm.evm.forks import Fork
+from pyvm.evm.precompiles import precompiles_for
 from pyvm.evm.words import Address, Word
 
 
@@ -40,10 +42,14 @@ def refuse(key: StateKey) -> NoReturn:
 class PartialWorld(Mapping[Address, Account]):
     """`when_unknown` may raise, add the value to `known`, or just return to have zero guessed.
 
-    A node cannot tell an empty account from one that does not exist, so neither does this.
+    A node does not tell an empty account from an absent one. That matters only before Spurious
+    Dragon, when a call made any account exist: the precompiles, which were in use, are taken to.
     """
 
-    def __init__(self, known: Known, when_unknown: Callable[[StateKey], None] = refuse) -> None:
+    def __init__(
+        self, known: Known, fork: Fork, when_unknown: Callable[[StateKey], None] = refuse
+    ) -> None:
+        self._exist_though_empty = () if fork.clears_empty_accounts else precompiles_for(fork)
         self.known = known
         self.when_unknown = when_unknown
         self.hashes: Mapping[int, Word] = _Words(self, StateKey("hash"))
@@ -55,7 +61,8 @@ class PartialWorld(Mapping[Address, Account]):
 
     def __getitem__(self, address: Address) -> Account:
         account = self.look_up(StateKey("account", address))
-        if not isinstance(account, Account) or account == EMPTY:
+        is_absent = account == EMPTY and address not in self._exist_though_empty
+        if is_absent or not isinstance(account, Account):
             raise KeyError(address)
         storage = _Words(self, StateKey("slot", address))
         return Account(account.balance, account.nonce, account.code, storage)

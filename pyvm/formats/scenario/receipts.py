@@ -1,11 +1,11 @@
-"""Comparing a run with what the chain recorded."""
+"""Comparing a run with what the chain recorded, and saying what it assumes."""
 
 from collections.abc import Iterator
 
 from pyvm.assembly.text import counted
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
-from pyvm.formats.scenario.model import Call
+from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.transactions import ChainReceipt
 from pyvm.formats.scenario.world import receipt_of
 
@@ -29,6 +29,15 @@ def receipt_sentence(call: Call, machine: Machine) -> str | None:
     if call.receipt.success is None:
         return "Matches the receipt: the same gas and logs. A receipt this old has no status."
     return "Matches the receipt: the same status, gas and logs."
+
+
+def assumptions(scenario: Scenario) -> Iterator[str]:
+    """What a run on a chain's state takes for granted."""
+    chain, fork = scenario.chain, scenario.fork.title
+    if chain and chain.rules_assumed:
+        yield f"Chain {chain.id} may have rules of its own. This is run by mainnet's, as of {fork}."
+    if chain and chain.block_assumed:
+        yield "No block was given, so its time, coinbase, gas limit and base fee may be wrong."
 
 
 def differences(expected: ChainReceipt, machine: Machine) -> Iterator[str]:

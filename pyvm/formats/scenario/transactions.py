@@ -63,5 +63,6 @@ class ChainState:
     transaction: Annotated[
         Hash | None, "The state is that just before this one, or else at the block's end."
     ] = None
+    address: Annotated[HexAddress | None, "The account that was opened, which calls go to."] = None
     rules_assumed: Annotated[bool, OMIT_DEFAULT, "Its own rules are not known."] = False
     block_assumed: Annotated[bool, OMIT_DEFAULT, "The block's header was not given."] = False

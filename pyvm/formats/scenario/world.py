@@ -27,7 +27,7 @@ from pyvm.formats.scenario.transactions import TransactionFields
 
 def starting_world(scenario: Scenario) -> World:
     if scenario.chain:
-        return PartialWorld(known_from(listed_accounts(scenario), {}))
+        return PartialWorld(known_from(listed_accounts(scenario), {}), scenario.fork)
     callers = {call.caller: Account(CALLER_BALANCE) for call in scenario.calls}
     return callers | listed_accounts(scenario)
 
@@ -52,7 +52,9 @@ def start(
 ) -> Machine:
     block = scenario.block
     if scenario.chain:
-        block = replace(block, hashes=PartialWorld(known_from({}, block.hashes)).hashes)
+        block = replace(
+            block, hashes=PartialWorld(known_from({}, block.hashes), scenario.fork).hashes
+        )
     return start_in(block, scenario, call, world, engine or FastEngine(), observer)
 
 

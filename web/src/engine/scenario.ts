@@ -187,6 +187,8 @@ export interface ChainState {
   blockHash?: Hex;
   /** The state is that just before this one, or else at the block's end. */
   transaction?: Hex;
+  /** The account that was opened, which calls go to. */
+  address?: Hex;
   /** Its own rules are not known. */
   rulesAssumed?: boolean;
   /** The block's header was not given. */

@@ -1,0 +1,18 @@
+"""Loading from a node with Python's own I/O, for the library and the command line."""
+
+import os
+
+from pyvm.chain.disk_cache import DiskStore
+from pyvm.chain.loader import Loader
+from pyvm.chain.node.http import Connection, Progress
+from pyvm.errors import InputError
+
+
+def connect(
+    url: str | None, progress: Progress | None = None, *, cache: bool = True
+) -> tuple[Loader, Connection]:
+    url = os.environ.get("ETH_RPC_URL") or None if url is None else url
+    if url is None:
+        raise InputError("there is no node to ask; give its URL (--rpc-url), or set ETH_RPC_URL")
+    loader = Loader(url, DiskStore if cache else None)
+    return loader, Connection(loader.client.url, progress)

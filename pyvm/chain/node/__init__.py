@@ -1,0 +1,1 @@
+"""Talking to a node: JSON-RPC, and all the ways in which a node can fail."""
