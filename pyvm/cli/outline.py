@@ -11,7 +11,7 @@ from pyvm.cli.inputs import CodeInput, code_input
 from pyvm.cli.names import decoding_of, look_up_online
 from pyvm.contracts.abi.writing import quoted
 from pyvm.contracts.outline.evmole_process import analyse
-from pyvm.contracts.outline.outline import Entry, Outline, outline_of, runtime_of
+from pyvm.contracts.outline.outline import Entry, Outline, Scanned, outline_of
 from pyvm.errors import InputError
 from pyvm.evm.words import address_hex
 
@@ -30,14 +30,15 @@ def outline(given: CodeInput, as_json: bool, lookup: bool) -> None:
     code = scenario.program.code or next(deployments, b"")
     if not code:
         raise InputError("this scenario has no program")
+    scanned = Scanned(code)
     try:
-        functions = analyse("functions", runtime_of(code)[1])
+        functions = analyse("functions", scanned.runtime)
     except InputError as error:
         functions = str(error)
     decoding = decoding_of(scenario)
     account = scenario.accounts.get(scenario.program.address)
     storage = account.storage if account else {}
-    make = partial(outline_of, code, functions, partial(decoding.lookup, code), storage.get)
+    make = partial(outline_of, scanned, functions, partial(decoding.lookup, code), storage.get)
     made = make()
     if lookup and made.unnamed():
         look_up_online(decoding, made.unnamed())

@@ -23,6 +23,7 @@ class Constants:
     selectors: dict[int, int] = field(default_factory=dict)  # four bytes, at either end of a word
     reverted: dict[int, int] = field(default_factory=dict)  # selectors stored just before a REVERT
     texts: dict[int, str] = field(default_factory=dict)  # by pc
+    copies: dict[int, int] = field(default_factory=dict)  # the offset that a CODECOPY reads, by pc
     copy_edges: set[int] = field(default_factory=set)  # where copies of the code start and end
     instructions: set[str] = field(default_factory=set)
 
@@ -67,6 +68,7 @@ class _Scan:
                 case "LOG1" | "LOG2" | "LOG3" | "LOG4", [_, _, int(topic), *_] if topic >> 128:
                     found.logged.setdefault(topic, pc)
                 case "CODECOPY", [_, int(offset), int(size)]:
+                    found.copies[pc] = offset
                     found.copy_edges |= {offset, offset + size}
                 case "JUMPI", _:
                     stored = {}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from pyvm.assembly.layout import Region, regions, runtime_range, selectors
 from pyvm.contracts.abi import Item, parse_signature
@@ -33,13 +34,12 @@ class Entry:
     arguments: str | None = None
     mutability: str | None = None
 
-    def callable_as(self) -> list[str]:
-        """Signatures for a form. A function without a name goes by its selector."""
-        if self.items:
-            return [item.declaration for item in self.items]
+    def by_selector(self) -> list[Item]:
+        """What a function without a name is called by, if its arguments are known."""
         with suppress(InputError):
-            return [parse_signature(f"0x{self.key.hex()}({self.arguments or ''})").signature]
-        return [f"0x{self.key.hex()}()"]
+            if self.arguments is not None:
+                return [parse_signature(f"0x{self.key.hex()}({self.arguments})")]
+        return []
 
 
 @dataclass(frozen=True)
@@ -60,32 +60,47 @@ class Outline:
         return [(kind, one.key) for kind, found in kinds.items() for one in found if not one.items]
 
 
-def runtime_of(code: bytes) -> tuple[int, bytes]:
-    """What is analysed, and where it starts: of creation code, the part that it deploys."""
-    start, end = runtime_range(code) or (0, len(code))
-    return start, code[start:end]
+class Scanned:
+    """What the bytes alone say. It takes a while, and stays true when new names arrive."""
+
+    def __init__(self, code: bytes) -> None:
+        self.code = code
+        # Of creation code, the part that it deploys is analysed.
+        self.start, end = runtime_range(code) or (0, len(code))
+        self.runtime = code[self.start : end]
+
+    @cached_property
+    def constants(self) -> Constants:
+        return find_constants(self.runtime) if len(self.runtime) <= MOST_BYTES else Constants()
+
+    @cached_property
+    def entries(self) -> dict[int, int]:
+        """By selector. These stand in where evmole has no answer."""
+        return dict(selectors(self.runtime))
+
+    @cached_property
+    def sections(self) -> list[Region]:
+        return [one for one in regions(self.code) if one.kind != "code"]
 
 
 def outline_of(
-    code: bytes,
+    scanned: Scanned,
     found: Sequence[FoundFunction] | str,
     lookup: Lookup,
     storage: Callable[[Word], Word | None] = lambda _: None,
 ) -> Outline:
-    """`found` is evmole's answer for `runtime_of(code)`, or else why there is none."""
-    start, runtime = runtime_of(code)
+    """`found` is evmole's answer for `scanned.runtime`, or else why there is none."""
+    start, constants, sections = scanned.start, scanned.constants, scanned.sections
     notes = ["This is creation code. The outline is of the code that it deploys."] * (start > 0)
     if isinstance(found, str):
         notes.append(f"Functions may be missing, and their arguments are unknown: {found}.")
-    functions = _functions(runtime, start, [] if isinstance(found, str) else found, lookup)
-    constants = find_constants(runtime) if len(runtime) <= MOST_BYTES else Constants()
+    functions = _functions(scanned, [] if isinstance(found, str) else found, lookup)
     if not functions and "CALLDATALOAD" in constants.instructions:
         notes.append("The code reads its calldata, but no choice by selector was found in it.")
     proxy = None
     may_forward = "DELEGATECALL" in constants.instructions or not constants.instructions
     if may_forward and len(functions) <= _MOST_FUNCTIONS_OF_A_PROXY:
-        proxy = find_proxy(runtime, constants.words, storage)
-    sections = [one for one in regions(code) if one.kind != "code"]
+        proxy = find_proxy(scanned.runtime, constants.words, storage)
     # A factory holds the metadata of what it creates, and its own comes last.
     last = next((one for one in reversed(sections) if one.kind == "metadata"), None)
     return Outline(
@@ -95,17 +110,17 @@ def outline_of(
         {start + pc: text for pc, text in sorted(constants.texts.items())},
         sections,
         _compiler(last.note or "") if last else None,
-        _metadata_address(code[last.start : last.end]) if last else None,
+        _metadata_address(scanned.code[last.start : last.end]) if last else None,
         proxy,
         notes,
     )
 
 
 def _functions(
-    runtime: bytes, start: int, found: Sequence[FoundFunction], lookup: Lookup
+    scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup
 ) -> list[Entry]:
     by_selector = {int(one["selector"], 16): one for one in found}
-    pcs = dict(selectors(runtime)) | {key: one["pc"] for key, one in by_selector.items()}
+    pcs = scanned.entries | {key: one["pc"] for key, one in by_selector.items()}
     entries = []
     for selector, pc in sorted(pcs.items()):
         items, is_guess = lookup("function", selector.to_bytes(4))
@@ -120,7 +135,7 @@ def _functions(
         if items and not is_guess:
             arguments, mutability = _types(items[0]), items[0].mutability or mutability
         key = selector.to_bytes(4)
-        entries.append(Entry(key, start + pc, items, is_guess, arguments, mutability))
+        entries.append(Entry(key, scanned.start + pc, items, is_guess, arguments, mutability))
     return entries
 
 

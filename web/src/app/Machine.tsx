@@ -20,7 +20,7 @@ import { useTabs } from "./useTabs";
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
 export function Machine() {
-  const { run, move, toggleBreakpoint } = useWorkspace();
+  const { run, revealed, move, toggleBreakpoint } = useWorkspace();
   const view = run.view.value;
   const survey = run.survey.value;
   const common = { view, onWindow: run.setWindow, onMove: move };
@@ -48,6 +48,8 @@ export function Machine() {
             <Program
               {...common}
               profiled={survey && survey.profiled < survey.steps ? survey.profiled : undefined}
+              isSurveyed={survey?.complete && survey.profiled >= survey.steps}
+              revealed={revealed.value}
               {...breaking}
             />
             <ProgramStatus />

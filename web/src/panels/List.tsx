@@ -19,6 +19,8 @@ interface Props<Name extends ListName> extends PanelProps {
   row: (row: View[Name]["rows"][number], at: number) => ComponentChildren;
   /** Rows come and go at the top, so the rest slide to their new places. */
   slides?: boolean;
+  /** Scrolled into view whenever it is another object. */
+  reveal?: { row: number };
   /** Drawn under the rows. */
   children?: ComponentChildren;
 }
@@ -34,7 +36,7 @@ export function Kept({ on, draw }: { on: unknown[]; draw: () => VNode }) {
 }
 
 export function List<Name extends ListName>(props: Props<Name>) {
-  const { name, view, onWindow, empty, row, slides, children } = props;
+  const { name, view, onWindow, empty, row, slides, reveal, children } = props;
   const page = view?.[name];
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLOListElement>(null);
@@ -56,8 +58,7 @@ export function List<Name extends ListName>(props: Props<Name>) {
     onWindow?.(name, Math.max(0, first - SPARE_ROWS), shown + 2 * SPARE_ROWS, lacking);
   }
 
-  function follow() {
-    const focus = page?.focus;
+  function follow(focus = page?.focus) {
     const shown = box.height / box.row;
     if (focus == null || !shown) return;
     const margin = Math.min(2, Math.floor((shown - 1) / 3));
@@ -89,7 +90,8 @@ export function List<Name extends ListName>(props: Props<Name>) {
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
-  useLayoutEffect(follow, [page?.focus, view?.position]);
+  useLayoutEffect(() => follow(), [page?.focus, view?.position]);
+  useLayoutEffect(() => reveal && follow(reveal.row), [reveal]);
   useLayoutEffect(report, [page]);
   useLayoutEffect(() => {
     const lost = box.total - total;

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { ByteRow, Range } from "../engine/view";
+import { Arguments } from "./Arguments";
 import { character, classes, counted, offset, pairs } from "./format";
 import { List } from "./List";
 import { type Framed, Panel } from "./Panel";
@@ -21,6 +22,9 @@ interface Props extends PanelProps, Framed {
 export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props) {
   const [picked, pick] = useState<number | null>(null);
   useLayoutEffect(() => pick(null), [view?.position, list]);
+  const [pointed, point] = useState<Range[]>();
+  const decoded = list === "calldata" && view?.arguments;
+  const pointedRow = useMemo(() => pointed?.[0] && { row: pointed[0].start >> 5 }, [pointed]);
   const last = list === "memory" ? view?.last : null;
   const within = (row: ByteRow) => picked !== null && picked - (picked % 32) === row.offset;
   const pickedRow = view?.[list].rows.find(within);
@@ -30,7 +34,7 @@ export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props)
       key={one.offset}
       {...one}
       reads={mask(last?.reads, one.offset)}
-      writes={mask(last?.writes, one.offset)}
+      writes={mask(decoded ? pointed : last?.writes, one.offset)}
       picked={within(one) ? picked : null}
       onPick={pick}
     />
@@ -55,12 +59,14 @@ export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props)
   );
   return (
     <Panel name={KINDS[list].name} tabs={tabs} detail={detail} tools={tools}>
+      {decoded && <Arguments found={decoded} onPoint={point} />}
       <List
         key={list}
         name={list}
         view={view}
         onWindow={onWindow}
         row={row}
+        reveal={decoded ? pointedRow : undefined}
         empty={KINDS[list].empty}
       />
     </Panel>

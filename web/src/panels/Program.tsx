@@ -1,6 +1,6 @@
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
-import type { Explanation, ProgramRow, View } from "../engine/view";
+import type { Explanation, ProgramRow, RowLink, View } from "../engine/view";
 import { Button } from "../ui/Button";
 import { classes, counted, grouped, offset, shortened } from "./format";
 import { List, topOf } from "./List";
@@ -11,6 +11,10 @@ import "./program.css";
 interface Props extends PanelProps {
   /** Given where shading and gas cover only this many steps, and not the whole run. */
   profiled?: number;
+  /** The whole run is known, so code that it never reaches can be dimmed. */
+  isSurveyed?: boolean;
+  /** A row to scroll to and mark. */
+  revealed?: RowLink;
   breakpoints?: Breakpoint[];
   onBreakpoint?: (point: Breakpoint) => void;
   /** Opens the list of breakpoints. */
@@ -23,6 +27,9 @@ export function Program(props: Props) {
   const focus = view?.program.focus ?? null;
   const stops = new Set(breakpoints.map((one) => "pc" in one && one.code === code && one.pc));
   const failed = view?.done && view.next?.fails;
+  const [marked, mark] = useState<RowLink>();
+  useLayoutEffect(() => mark(props.revealed), [props.revealed]);
+  useLayoutEffect(() => mark(undefined), [code, view?.position]);
 
   const row = (one: ProgramRow, at: number) => (
     <Instruction
@@ -31,6 +38,9 @@ export function Program(props: Props) {
       code={code}
       current={at === focus && (!view?.done || !!failed)}
       ran={one.firstRun !== null && one.firstRun < (view?.position ?? 0)}
+      unreached={!!props.isSurveyed && one.runs === 0 && at !== focus}
+      marked={at === marked?.row}
+      onLink={mark}
       stop={stops.has(one.pc)}
       jump={at === focus ? view?.next?.jump : null}
       onBreakpoint={onBreakpoint}
@@ -68,7 +78,14 @@ export function Program(props: Props) {
         <span data-gloss="runs" title="How often the instruction runs in the whole run" />
         <span data-gloss="total gas" title="The gas of all those runs together" />
       </div>
-      <List name="program" view={view} onWindow={onWindow} row={row} empty="No code here.">
+      <List
+        name="program"
+        view={view}
+        onWindow={onWindow}
+        row={row}
+        reveal={marked}
+        empty="No code here."
+      >
         {view && focus !== null && (
           <>
             <Arcs view={view} focus={focus} />
@@ -99,17 +116,39 @@ interface InstructionProps extends Pick<Props, "onBreakpoint"> {
   code: string;
   current: boolean;
   ran: boolean;
+  unreached: boolean;
+  marked: boolean;
+  onLink: (link: RowLink) => void;
   stop: boolean;
   jump: Explanation["jump"] | undefined;
 }
 
-function Instruction({ row, code, current, ran, stop, jump, onBreakpoint }: InstructionProps) {
-  const { pc, bytes, name, operand, kind, note, runs, gas, heat } = row;
+function Instruction(props: InstructionProps) {
+  const { row, code, current, ran, unreached, marked, stop, jump, onLink, onBreakpoint } = props;
+  const { pc, bytes, name, operand, kind, note, label, jumpsTo, jumpsFrom, runs, gas, heat } = row;
+  const link = (to: RowLink, sign: string, way: string) => (
+    <button
+      key={to.pc}
+      type="button"
+      class="jump-link"
+      tabIndex={-1}
+      aria-label={`Show the jump ${way} ${offset(to.pc)}`}
+      data-gloss={sign + offset(to.pc)}
+      onClick={() => onLink({ ...to })}
+    />
+  );
   // The same element as last time lets Preact skip the row: most do not change in a step.
   return useMemo(
     () => (
       <li
-        class={classes("row instruction", kind, ran && "ran", note && "noted")}
+        class={classes(
+          "row instruction",
+          kind,
+          ran && "ran",
+          note && "noted",
+          unreached && "unreached",
+          marked && "marked",
+        )}
         aria-current={current ? "step" : undefined}
         data-pc={pc}
       >
@@ -131,11 +170,14 @@ function Instruction({ row, code, current, ran, stop, jump, onBreakpoint }: Inst
         <span class="bytes" title={bytes}>
           {bytes}
         </span>{" "}
-        <span class="text" title={note ?? operand ?? undefined}>
-          {name && <b>{name}</b>} {operand && <span class="operand">{operand}</span>}{" "}
+        <span class="text" title={[label, note ?? operand].filter(Boolean).join("\n") || undefined}>
+          {name && <b>{name}</b>} {label && <span class="row-label">{label} </span>}
+          {operand && <span class="operand">{operand}</span>}{" "}
           {jump && (
             <span class="verdict">{jump.taken ? `taken, to ${offset(jump.pc)}` : "not taken"}</span>
           )}
+          {jumpsTo && !jump && link(jumpsTo, "→", "to")}
+          {jumpsFrom?.map((from) => link(from, "←", "from"))}
           {note && <span class="note">{note}</span>}
         </span>
         {runs > 0 && <span class="runs" data-gloss={`${grouped(runs)}×`} />}
@@ -156,6 +198,10 @@ function Instruction({ row, code, current, ran, stop, jump, onBreakpoint }: Inst
       name,
       kind,
       note,
+      label,
+      `${jumpsTo?.row} ${jumpsFrom?.map((from) => from.row)}`,
+      unreached,
+      marked,
       runs,
       gas,
       heat,

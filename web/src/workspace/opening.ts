@@ -9,6 +9,7 @@ export async function openFile(workspace: Workspace, file: File): Promise<void> 
   try {
     const language = LANGUAGES[file.name.toLowerCase().slice(-4)] ?? "evm";
     const program = { language, source: await readFile(file) };
+    if (workspace.fileTakers.some((take) => take(program.source))) return;
     const { fork } = workspace.draft.peek();
     workspace.dispatch({ type: "open", draft: { title: file.name, fork, program } });
   } catch (error) {

@@ -212,6 +212,14 @@ export class Run {
     this.show(progress);
   }
 
+  /** Python has learned something, such as a name, that changes what it shows. */
+  refresh(): void {
+    this.look();
+    this.enqueue(async () => {
+      if (this.survey.peek()) this.survey.value = await this.engine.request("survey", {});
+    });
+  }
+
   private look(): void {
     if (this.lookWanted || !this.scenario.peek()) return;
     this.lookWanted = true;

@@ -7,6 +7,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Engine } from "../engine/client";
 import type { Move, Problem, Understanding } from "../engine/protocol";
 import type { Breakpoint, Draft } from "../engine/scenario";
+import type { RowLink } from "../engine/view";
 import type { Decoders } from "../panels/props";
 import { languageOf, selectedCallOf } from "./document";
 import { type Action, type History, reduce, startHistory, type Version } from "./history";
@@ -45,11 +46,15 @@ export class Workspace {
   /** Set by whoever knows the ABI; Calls, Logs and Result then show its text. */
   readonly decoders = signal<Decoders>({});
   readonly banner = signal<Banner | null>(null);
+  /** The row of the listing that was last asked for. */
+  readonly revealed = signal<RowLink | undefined>(undefined);
   /** The name of the open dialog, among those that the entry point knows. */
   readonly dialog = signal<string | null>(null);
 
   /** The document goes through each of these on its way to Python. */
   readonly preparers: Prepare[] = [];
+  /** Each may take a dropped file's text, which is then not opened in the editor. */
+  readonly fileTakers: ((text: string) => boolean)[] = [];
   /** Told of the version that is left, just before another piece of work takes its place. */
   readonly leaveListeners: ((left: Version, next: Version) => void)[] = [];
 
@@ -127,6 +132,10 @@ export class Workspace {
 
   readonly showError = (error: unknown): void => {
     this.banner.value = { message: problemOf(error).message, error: true };
+  };
+
+  readonly reveal = (link: RowLink): void => {
+    this.revealed.value = { ...link };
   };
 
   readonly openDialog = (name: string): void => {
