@@ -1,12 +1,14 @@
 """Mnemonics to bytes."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
 from pyvm.assembly.emitter import Assembled, Emitter, encode_push, too_wide, width_of
 from pyvm.assembly.names import BYTE_OF, PLANNED, PUSH0, no_such_instruction, push_width
 from pyvm.assembly.text import TextError, shown, without_comments
 from pyvm.evm.forks import Fork
-from pyvm.evm.opcodes import OPCODES, opcodes_for
+from pyvm.evm.opcodes import OPCODES, Opcode, opcodes_for
 from pyvm.evm.words import MASK, SIGN_BIT
 
 Token = re.Match[str]
@@ -14,6 +16,7 @@ Token = re.Match[str]
 _TOKEN = re.compile(r"[^\s,:]+:?|:")
 _LABEL = re.compile(r"@?([^\W\d][\w.]*)")
 _NUMBER = re.compile(r"(-?)(?:0[xX]([0-9a-fA-F][0-9a-fA-F_]*)|([0-9][0-9_]*))")
+_NUMBER_AHEAD = re.compile(r"[\s,]*-?[0-9]")
 _BARE_BYTE = re.compile(r"0[xX][0-9a-fA-F]{1,2}")
 _HEX_DIGITS = re.compile(r"[0-9a-fA-F]+")
 _PRINTED = re.compile(r"\b(?:PUSH[0-9]|STOP|INVALID|JUMP|RETURN|REVERT)")
@@ -32,6 +35,7 @@ class Assembler:
     """Assembles one text that has no comments. With `hex_operands`, `PUSH1 80` pushes 0x80."""
 
     def __init__(self, fork: Fork, *, hex_operands: bool = False) -> None:
+        self._fork = fork
         self._has_push0 = opcodes_for(fork)[PUSH0] is not None
         self._hex_operands = hex_operands
         self._out = Emitter()
@@ -45,6 +49,8 @@ class Assembler:
             byte = BYTE_OF.get(word)
             if word == "PUSH" or (byte is not None and push_width(byte)):
                 self._push(token, byte and push_width(byte), next(tokens, None))
+            elif byte is not None and OPCODES[byte].variant:
+                self._variant(token, OPCODES[byte], tokens)
             elif byte is not None:
                 self._out.emit(bytes((byte,)), *token.span())
             elif word.endswith(":"):
@@ -88,6 +94,35 @@ class Assembler:
         push = encode_push(value, width, operand[0], operand.start())
         self._out.emit(push, token.start(), operand.end())
 
+    def _variant(self, token: Token, opcode: Opcode, tokens: Iterator[Token]) -> None:
+        """DUPN 17, as the EIP writes it, or DUPN 0x80, the byte itself, as some listings do."""
+        immediates = _immediates(opcode)
+        example = min(immediates)
+        operands: list[Token] = []
+        while len(operands) < len(example) and _NUMBER_AHEAD.match(
+            token.string, (operands or [token])[-1].end()
+        ):
+            operands.append(next(tokens))
+            if _BARE_BYTE.fullmatch(operands[0][0]):
+                self._out.notes["immediate"] = (
+                    f"After {opcode.name}, hex is read as the immediate byte, not as a depth."
+                )
+                self._out.emit(
+                    bytes((opcode.byte, int(operands[0][0], 16))), token.start(), operands[0].end()
+                )
+                return
+        if not operands and not self._fork.includes(opcode.since):  # a listing's name for data
+            self._out.notes["planned"] = (
+                f"{self._fork.title} has no {opcode.name}: it is an invalid byte."
+            )
+            self._out.emit(bytes((opcode.byte,)), *token.span())
+            return
+        immediate = immediates.get(tuple(self._number(each, 32) for each in operands))
+        if immediate is None:
+            usage = " ".join([opcode.name, *map(str, example)])
+            raise TextError(f"{opcode.name} needs {opcode.takes}, as in {usage}", token.start())
+        self._out.emit(bytes((opcode.byte, immediate)), token.start(), operands[-1].end())
+
     def _number(self, operand: Token, width: int) -> int:
         word = operand[0]
         number = _NUMBER.fullmatch(word)
@@ -129,6 +164,13 @@ class Assembler:
             cause = f"{word} is no instruction's operand; write PUSH {word}, or .bytes for raw hex"
             raise TextError(cause, token.start())
         raise TextError(no_such_instruction(token[0]), token.start())
+
+
+@cache
+def _immediates(opcode: Opcode) -> dict[tuple[int, ...], int]:
+    """By the operands that each stands for."""
+    assert opcode.variant
+    return {each.operands: byte for byte in range(256) if (each := opcode.variant(byte))}
 
 
 def _is_next_instruction(push: Token, word: Token) -> bool:

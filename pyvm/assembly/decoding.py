@@ -2,18 +2,32 @@
 
 from collections.abc import Iterator
 
-from pyvm.assembly.names import PUSH0, push_width
-from pyvm.evm.opcodes import OPCODES
+from pyvm.assembly.names import push_width
+from pyvm.evm.forks import Fork
+from pyvm.evm.opcodes import OPCODES, Opcode
+from pyvm.evm.opcodes.record import DUP, PUSH, SWAP
 
 ENDS_FLOW = {"STOP", "RETURN", "REVERT", "INVALID", "SELFDESTRUCT", "JUMP"}
 
+_WITH_VARIANTS = {byte: opcode.since for byte, opcode in OPCODES.items() if opcode.variant}
 
-def decode(code: bytes, start: int, end: int) -> Iterator[tuple[int, bytes]]:
-    """Each instruction's pc and bytes. The last is cut at `end`."""
+
+def decode(
+    code: bytes, start: int, end: int, fork: Fork | None = None
+) -> Iterator[tuple[int, bytes]]:
+    """Each instruction's pc and bytes, by default in the latest fork. The last is cut at `end`."""
     while start < end:
-        after = min(start + 1 + push_width(code[start]), end)
+        width = push_width(code[start])
+        if (since := _WITH_VARIANTS.get(code[start])) and (fork is None or fork.includes(since)):
+            width = int(opcode_of(code[start : start + 2]) is not None)
+        after = min(start + 1 + width, end)
         yield start, code[start:after]
         start = after
+
+
+def opcode_of(raw: bytes) -> Opcode | None:
+    opcode = OPCODES.get(raw[0])
+    return opcode.variant(int.from_bytes(raw[1:])) if opcode and opcode.variant else opcode
 
 
 def name_of(byte: int) -> str:
@@ -25,23 +39,21 @@ def sketch(stack: list[object], raw: bytes) -> list[object]:
 
     Any other word is an `object()`, equal only to its own copies. The stack has no bottom.
     """
-    byte = raw[0]
-    if byte == PUSH0 or push_width(byte):
+    opcode = opcode_of(raw)
+    if opcode is None:
+        return []
+    if opcode.kind == PUSH:
         stack.append(int.from_bytes(raw[1:]))
         return []
-    name = name_of(byte)
-    if name.startswith("DUP"):
-        _deepen(stack, depth := int(name[3:]))
-        stack.append(stack[-depth])
+    if opcode.kind in (DUP, SWAP):
+        _deepen(stack, depth := len(opcode.inputs))
+        if opcode.kind == DUP:
+            stack.append(stack[-depth])
+        else:
+            stack[-opcode.swaps], stack[-depth] = stack[-depth], stack[-opcode.swaps]
         return []
-    if name.startswith("SWAP"):
-        _deepen(stack, depth := int(name[4:]) + 1)
-        stack[-1], stack[-depth] = stack[-depth], stack[-1]
-        return []
-    if byte not in OPCODES:
-        return []
-    consumed = [stack.pop() if stack else object() for _ in OPCODES[byte].inputs]
-    stack += (object() for _ in range(OPCODES[byte].outputs))
+    consumed = [stack.pop() if stack else object() for _ in opcode.inputs]
+    stack += (object() for _ in range(opcode.outputs))
     return consumed
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from pyvm.assembly.decoding import decode
+from pyvm.assembly.decoding import decode, opcode_of
 from pyvm.assembly.layout import regions
 from pyvm.assembly.names import push_width
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
@@ -17,8 +17,9 @@ _DATA_ROW = 32
 class Instruction:
     """One instruction. Its `str` assembles back to `raw`.
 
-    A byte that is no opcode in the fork is named "UNKNOWN". `operand` is the value that a PUSH
-    carries; where the code ends inside it, the missing bytes count as zeros, as they do in a run.
+    A byte that is no opcode in the fork, or whose immediate is invalid, is named "UNKNOWN".
+    `operand` is the value that a PUSH carries; where the code ends inside it, the missing bytes
+    count as zeros, as they do in a run.
     """
 
     pc: int
@@ -29,8 +30,11 @@ class Instruction:
     def __str__(self) -> str:
         if self.name == UNKNOWN:
             return f".bytes 0x{self.raw.hex()}"
-        if len(self.raw) <= push_width(self.raw[0]):
+        opcode = opcode_of(self.raw)
+        if opcode and len(self.raw) <= opcode.immediate:
             return f".bytes 0x{self.raw.hex()} /* {self.name}, cut short */"
+        if opcode and opcode.operands:
+            return " ".join([self.name, *map(str, opcode.operands)])
         return self.name if self.operand is None else f"{self.name} 0x{self.raw[1:].hex()}"
 
 
@@ -74,7 +78,8 @@ def _commented(row: str, comment: str | None) -> str:
 
 def _instructions(code: bytes, start: int, end: int, fork: Fork) -> Iterator[Instruction]:
     names = [opcode.name_in(fork) if opcode else UNKNOWN for opcode in opcodes_for(fork)]
-    for pc, raw in decode(code, start, end):
+    for pc, raw in decode(code, start, end, fork):
         width = push_width(raw[0])
         operand = int.from_bytes(raw[1:].ljust(width, b"\0")) if width else None
-        yield Instruction(pc, names[raw[0]], operand, raw)
+        name = names[raw[0]] if opcode_of(code[pc : pc + 2]) else UNKNOWN
+        yield Instruction(pc, name, operand, raw)

@@ -5,7 +5,7 @@
 from collections import defaultdict
 from operator import length_hint
 
-from pyvm.engine.stretches import Stretch, decode
+from pyvm.engine.stretches import DEEP_SWAP, Stretch, decode
 from pyvm.errors import Failure, LimitError
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.frame import Frame
@@ -76,6 +76,8 @@ class StretchRunner:
                         pass  # it matters only to a jump
                     elif kind == PC:
                         stack.append(operand)  # the pc, noted while decoding
+                    elif kind == DEEP_SWAP:
+                        stack[-operand], stack[-inputs] = stack[-inputs], stack[-operand]
             except (Failure, LimitError) as error:
                 done = len(plain) - length_hint(upcoming) - 1
                 _, spent, *_, pc = decode(self.code, pc, self.stops, longest=done)

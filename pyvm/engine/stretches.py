@@ -12,6 +12,10 @@ from pyvm.evm.opcodes.record import DUP, HALTS, JUMPDEST, PC, POP, PURE, PUSH, S
 # The kind, the body or the word to push, and the number of inputs.
 Decoded = tuple[int, Any, int]
 
+# Its decoded form, whether it is plain, gas, inputs, outputs, and the size of its immediate.
+Entry = tuple[Decoded, bool, int, int, int, int]
+
+DEEP_SWAP = -1  # the kind of a SWAP that leaves the top word alone
 BOUNDARY = 128
 
 # Plain, since a named tuple takes several times as long to make and to unpack.
@@ -35,7 +39,7 @@ def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDA
     # Ending on fixed boundaries, a stretch that starts at an odd place soon joins the others.
     end = min(len(raw), (pc | BOUNDARY - 1) + 1)
     for _ in range(longest):
-        if pc >= end or pc in stops or (entry := table[raw[pc]]) is None:
+        if pc >= end or pc in stops or (entry := table[raw[pc]] or variant_at(code, pc)) is None:
             break
         decoded, is_plain, gas, inputs, outputs, immediate = entry
         if not is_plain and plain and decoded[0] == HALTS:
@@ -50,7 +54,7 @@ def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDA
         if not is_plain:
             last = decoded
             break
-        if immediate:
+        if immediate and decoded[0] == PUSH:
             operand = (
                 raw[pc + 1] if immediate == 1 and pc + 1 < end else code.operand_at(pc, immediate)
             )
@@ -64,13 +68,20 @@ def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDA
 
 
 @cache
-def decoding_table(fork: Fork) -> list[tuple[Decoded, bool, int, int, int, int] | None]:
-    """By byte: its decoded form, whether it is plain, gas, inputs, outputs and immediate."""
+def decoding_table(fork: Fork) -> list[Entry | None]:
+    """By byte. For one that has variants, ask `variant_at`."""
+    return [_entry(op, fork) if op and not op.variant else None for op in opcodes_for(fork)]
 
-    def entry(opcode: Opcode) -> tuple[Decoded, bool, int, int, int, int]:
-        inputs = len(opcode.inputs)
-        is_plain = opcode.inline or opcode.kind in (PUSH, DUP, SWAP, POP, PURE, PC, JUMPDEST)
-        decoded = (opcode.kind, opcode.body or 0, inputs)
-        return decoded, is_plain, opcode.price(fork), inputs, opcode.outputs, opcode.immediate
 
-    return [entry(opcode) if opcode else None for opcode in opcodes_for(fork)]
+def variant_at(code: Bytecode, pc: int) -> Entry | None:
+    opcode = code.opcode_at(pc)
+    return _entry(opcode, code.fork) if opcode else None
+
+
+def _entry(opcode: Opcode, fork: Fork) -> Entry:
+    inputs = len(opcode.inputs)
+    is_plain = opcode.inline or opcode.kind in (PUSH, DUP, SWAP, POP, PURE, PC, JUMPDEST)
+    decoded: Decoded = (opcode.kind, opcode.body or 0, inputs)
+    if opcode.swaps > 1:
+        decoded = (DEEP_SWAP, opcode.swaps, inputs)
+    return decoded, is_plain, opcode.price(fork), inputs, opcode.outputs, opcode.immediate

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from pyvm.evm.forks import Fork
 from pyvm.evm.opcodes import BY_NAME, OPCODES, Opcode, opcodes_for, prices_for
-from pyvm.evm.opcodes.record import HALTS
+from pyvm.evm.opcodes.record import HALTS, PUSH
 from pyvm.evm.words import Word
 
 _JUMPDEST = BY_NAME["JUMPDEST"].byte
@@ -18,8 +18,10 @@ class Bytecode:
         self.prices = prices_for(fork)
 
     def opcode_at(self, pc: int) -> Opcode | None:
-        """None past the end, and for a byte that is no opcode in this fork."""
-        return self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
+        """None past the end, for a byte that is no opcode in this fork, and for one whose
+        immediate is invalid."""
+        opcode = self.opcodes[self.raw[pc]] if pc < len(self.raw) else None
+        return opcode.variant(self.operand_at(pc, 1)) if opcode and opcode.variant else opcode
 
     def halts_at(self, pc: int) -> bool:
         opcode = self.opcode_at(pc)
@@ -37,8 +39,8 @@ class Bytecode:
 
     @cached_property
     def jumpdests(self) -> frozenset[int]:
-        """A JUMPDEST's byte counts only where it is not part of an operand."""
-        sizes = bytes(1 + (opcode.immediate if opcode else 0) for opcode in self.opcodes)
+        """A JUMPDEST's byte counts only where it is not part of a PUSH's operand."""
+        sizes = bytes(1 + op.immediate if op and op.kind == PUSH else 1 for op in self.opcodes)
         raw, strides = self.raw, self.raw.translate(sizes)
         found, pc, end = [], 0, len(raw)
         while pc < end:

@@ -13,7 +13,7 @@ def step(frame: Frame, code: Bytecode) -> Message | Halt | None:
     stack, pc = frame.stack, frame.pc
 
     # Fetch
-    opcode = code.opcodes[code.raw[pc]]
+    opcode = code.opcode_at(pc)
     if opcode is None:
         raise _invalid_opcode(code, pc)
     kind, needed, price = opcode.kind, len(opcode.inputs), code.prices[opcode.byte]
@@ -45,7 +45,7 @@ def step(frame: Frame, code: Bytecode) -> Message | Halt | None:
     elif kind == DUP:
         stack.append(stack[-needed])
     elif kind == SWAP:
-        stack[-1], stack[-needed] = stack[-needed], stack[-1]
+        stack[-opcode.swaps], stack[-needed] = stack[-needed], stack[-opcode.swaps]
     elif kind == POP:
         stack.pop()
     elif kind == JUMPDEST:
@@ -63,10 +63,12 @@ def step(frame: Frame, code: Bytecode) -> Message | Halt | None:
 
 
 def _invalid_opcode(code: Bytecode, pc: int) -> InvalidOpcode:
-    later = OPCODES.get(code.raw[pc])
-    if later is None:
+    known = OPCODES.get(code.raw[pc])
+    if known is None:
         return InvalidOpcode("is an invalid opcode: no fork defines it")
-    since, now = FORKS[later.since].title, code.fork.title
+    if code.fork.includes(known.since):
+        return InvalidOpcode(f"cannot have {code.operand_at(pc, 1):#04x} as its immediate byte")
+    since, now = FORKS[known.since].title, code.fork.title
     return InvalidOpcode(f"arrives in {since}, and is an invalid opcode in {now}")
 
 

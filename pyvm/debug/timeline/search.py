@@ -90,7 +90,8 @@ def stack_origin(timeline: Timeline, position: int, index: int) -> Search:
         if step.opcode.kind == DUP:
             index = deepest if index == top + 1 else index
         elif step.opcode.kind == SWAP:
-            index = {top: deepest, deepest: top}.get(index, index)
+            upper = step.height - step.opcode.swaps
+            index = {upper: deepest, deepest: upper}.get(index, index)
         else:
             return step.opcode.outputs > 0 and index == deepest
         return False

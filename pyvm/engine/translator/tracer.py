@@ -5,7 +5,7 @@ followed. At a JUMPI, the walk takes the way that has been taken more often so f
 """
 
 from pyvm.engine.stretch_runner import StretchRunner
-from pyvm.engine.stretches import BOUNDARY, decoding_table
+from pyvm.engine.stretches import BOUNDARY, DEEP_SWAP, decoding_table, variant_at
 from pyvm.engine.translator import MOST_STEPS
 from pyvm.engine.translator.inlining import Formula, Inlined, Scope, Template, bind, inlined
 from pyvm.engine.translator.paths import (
@@ -68,8 +68,8 @@ class Trace:
     def _follow(self, path: Path) -> None:
         code, words, table = self._code, path.words, decoding_table(self._code.fork)
         raw, size = code.raw, len(code.raw)
-        while (pc := path.pc) < size and (entry := table[raw[pc]]):
-            (kind, _, _), _, price, needed, _, immediate = entry
+        while (pc := path.pc) < size and (entry := table[raw[pc]] or variant_at(code, pc)):
+            (kind, upper, _), _, price, needed, _, immediate = entry
             may_end = kind in _LANDMARKS or pc in self._ends or pc in self._heads
             if (may_end or self._room <= BOUNDARY) and self._ends_here(path, kind):
                 return
@@ -87,6 +87,8 @@ class Trace:
                 words.pop()
             elif kind == PC:
                 words.append(constant(pc))
+            elif kind == DEEP_SWAP:
+                words[-upper], words[-needed] = words[-needed], words[-upper]
             elif kind != JUMPDEST:
                 opcode = OPCODES[raw[pc]]
                 if body := inlined(opcode):

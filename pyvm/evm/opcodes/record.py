@@ -43,6 +43,11 @@ class Opcode:
     outputs: int = 0
     body: Callable[..., Any] | None = None
     immediate: int = 0  # bytes of code that follow it
+    # If its immediate byte picks what it does: the record for that byte, or None if it is invalid.
+    variant: "Callable[[int], Opcode | None] | None" = None
+    takes: str = ""  # the operands that pick a variant, in words
+    operands: tuple[int, ...] = ()  # of such a variant, as its mnemonic gives them
+    swaps: int = 1  # a SWAP exchanges its deepest input with this one; the top is 1
     since: str = "frontier"
     # For the reference: clauses parted by "; " on what it costs beyond the fixed price, and
     # sentences on how it can fail, beyond stack and gas. One is left out of a fork where a {field}

@@ -1,8 +1,10 @@
 """The reference's entries, in the shape of ReferenceEntry in web/src/engine/protocol.ts."""
 
 import re
+from itertools import groupby
 from typing import Any
 
+from pyvm.debug.sentences import count
 from pyvm.evm.forks import FORKS, Fork, fork_named
 from pyvm.evm.opcodes import BY_NAME, Opcode, opcodes_for
 from pyvm.evm.opcodes.record import DUP, POP, PUSH, SWAP
@@ -69,11 +71,15 @@ def _stack_effect(opcode: Opcode, output: str) -> tuple[list[str], list[str]]:
     """Names, top first. A run of words that a shuffle only reaches past is given one."""
     if opcode.kind not in (DUP, SWAP):
         return list(opcode.inputs), [output] * opcode.outputs
-    skipped = opcode.inputs.count("")
-    between = [f"({skipped} word{'s' if skipped > 1 else ''})"] if skipped else []
+    if opcode.variant:  # how far it reaches depends on its operands
+        inputs = [name or "…" for name, _ in groupby(opcode.inputs)]
+    else:
+        inputs = [
+            name or f"({count(len(list(run)), 'word')})" for name, run in groupby(opcode.inputs)
+        ]
     if opcode.kind == DUP:
-        return [*between, "original"], ["copy", *between, "original"]
-    return ["a", *between, "b"], ["b", *between, "a"]
+        return inputs, ["copy", *inputs]
+    return inputs, [{"a": "b", "b": "a"}.get(name, name) for name in inputs]
 
 
 def _gas(opcode: Opcode, fork: Fork) -> str:

@@ -1,7 +1,7 @@
 """A runnable example for each opcode and precompile. Those of a family share a template."""
 
 from pyvm.evm.opcodes import Opcode
-from pyvm.evm.opcodes.record import DUP, SWAP
+from pyvm.evm.opcodes.record import DUP, PUSH, SWAP
 from pyvm.evm.precompiles import Precompile
 from pyvm.learn.reference.sections import Section, sections
 
@@ -20,7 +20,7 @@ input:
 
 def opcode_sample(opcode: Opcode) -> Section:
     """The note names what the opcode pushes."""
-    if opcode.immediate:
+    if opcode.kind == PUSH and opcode.immediate:
         return Section("value", _push(opcode))
     if opcode.kind in (DUP, SWAP):
         return Section("", _shuffle(opcode))
@@ -56,11 +56,14 @@ def _shuffle(opcode: Opcode) -> str:
     if opcode.kind == DUP:
         effect, result = f"copy the {words[-1]} to the top", [words[-1], *words]
     else:
-        effect, result = f"exchange the 1 and the {words[-1]}", [words[-1], *words[1:-1], words[0]]
+        upper = opcode.swaps - 1
+        effect, result = f"exchange the {words[upper]} and the {words[-1]}", words.copy()
+        result[upper], result[-1] = words[-1], words[upper]
+    instruction = " ".join([opcode.name, *map(str, opcode.operands)])
     return (
         "// Each word is its own depth, counted from the top.\n"
         + "".join(f"PUSH {word}\n" for word in reversed(words))
-        + f"{opcode.name}  // {effect}\n// Result: stack {', '.join(result)} (top first)\n"
+        + f"{instruction}  // {effect}\n// Result: stack {', '.join(result)} (top first)\n"
     )
 
 
