@@ -10,13 +10,15 @@ from math import inf
 import pytest
 
 from pyvm import assemble, crypto
+from pyvm.debug.cursor import Cursor
+from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Timeline, finish
 from pyvm.engine import ENGINES, FastEngine
 from pyvm.evm.forks import FORKS
 from pyvm.evm.frame import Frame
 from pyvm.evm.opcodes import BY_NAME, OPCODES
 from pyvm.evm.opcodes.record import PURE
-from pyvm.formats.scenario.model import Call, Program, Scenario
+from pyvm.formats.scenario.model import Call, CodeBreakpoint, Program, Scenario
 from pyvm.formats.scenario.world import start, starting_world
 from tests.looping_programs import looping_scenario
 
@@ -108,10 +110,11 @@ def test_breakpoints_stop_on_the_same_steps_as_single_stepping(seed):
         machine.run(machine.position + 1)
     pcs = frozenset(pc for _, pc in rng.sample(visits, 2))
 
-    timeline, stopped = Timeline(partial(begin, scenario, "auto")), []
-    while timeline.machine.outcome is None:
-        finish(timeline.proceed({code: pcs}))
-        stopped.append(timeline.machine.position)
+    points = [CodeBreakpoint("program", pc) for pc in pcs]
+    cursor, stopped = Cursor(Sequence(scenario).inspect(), points), []
+    while cursor.machine.outcome is None:
+        finish(cursor.move({"to": "continue"}))
+        stopped.append(cursor.position)
     assert stopped[:-1] == [position for position, pc in visits if pc in pcs and position]
 
 

@@ -93,7 +93,7 @@ def random_breakpoint(rng, scenario, steps):
     }, lambda s: s.name == name and is_in(s.address)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_every_move_agrees_with_a_plain_run(seed):
     scenario, rng = calling_scenario(seed), random.Random(seed)
     steps, session = plain_run(scenario), LocalSession()

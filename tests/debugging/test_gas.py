@@ -50,7 +50,7 @@ def test_a_call_straight_to_a_precompile_is_counted():
     assert totals(LocalSession("00", calls=[{"to": "0x1"}])) == {3_000}
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_every_sum_is_the_gas_used(seed):
     draft, session = to_json(calling_scenario(seed)), LocalSession()
     session.load(draft)

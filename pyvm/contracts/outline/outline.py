@@ -116,9 +116,7 @@ def outline_of(
     )
 
 
-def _functions(
-    scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup
-) -> list[Entry]:
+def _functions(scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup) -> list[Entry]:
     by_selector = {int(one["selector"], 16): one for one in found}
     pcs = scanned.entries | {key: one["pc"] for key, one in by_selector.items()}
     entries = []

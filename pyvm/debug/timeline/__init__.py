@@ -4,7 +4,7 @@ reverts need no code of their own here.
 Long work is a generator that yields every few milliseconds, so that a page can stay alive.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from time import perf_counter
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from pyvm import limits
 from pyvm.debug.timeline.calls import CallIndex
 from pyvm.debug.timeline.checkpoints import Checkpoints
 from pyvm.errors import LimitError
-from pyvm.evm.machine import FOREVER, Machine, Observer, Stops
+from pyvm.evm.machine import Machine, Observer, Stops
 
 Work = Generator[None, None, None]
 Answer = TypeVar("Answer")
@@ -55,12 +55,6 @@ class Timeline:
             yield from self._advance(target - _NEAR)
             self._keep_spare()
         yield from self._advance(target)
-
-    def proceed(self, stops: Stops) -> Work:
-        """Take a step, then run to one of these pcs."""
-        yield from self._advance(self.machine.position + 1)
-        while self.machine.position != self.end and not self.stride(FOREVER, stops):
-            yield
 
     def take(self, step: Callable[[Machine], object]) -> bool:
         """Let `step` move the machine on, and say whether the product's limits allowed it."""
@@ -126,3 +120,9 @@ def finish(work: Generator[None, None, Answer]) -> Answer:
         except StopIteration as finished:
             answer: Answer = finished.value
             return answer
+
+
+def work_for(work: Iterator[object], seconds: float) -> bool:
+    """Do some of it, and say whether there may be more."""
+    deadline = perf_counter() + seconds
+    return any(perf_counter() > deadline for _ in work)

@@ -1,30 +1,11 @@
-import { useErrorBoundary, useRef, useState } from "preact/hooks";
-import type { PanelName } from "../features/share/embed-options";
-import { Calls } from "../panels/Calls";
+import { useErrorBoundary, useState } from "preact/hooks";
 import { Explanation } from "../panels/Explanation";
 import { grouped } from "../panels/format";
-import { Logs } from "../panels/Logs";
-import { Memory } from "../panels/Memory";
-import { Program } from "../panels/Program";
-import { Result } from "../panels/Result";
-import { Stack } from "../panels/Stack";
-import { Storage } from "../panels/Storage";
 import { type ControlName, Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
+import { Panels, Timeline } from "./parts";
 import type { Player } from "./player";
-import { Source } from "./Source";
-import "./embed.css";
 
-const DRAWN = {
-  source: Source,
-  program: Program,
-  stack: Stack,
-  memory: Memory,
-  storage: Storage,
-  calls: Calls,
-  logs: Logs,
-  result: Result,
-};
 const CONTROLS: ControlName[][] = [["Reset"], ["Back", "Step"], ["Play", "Pause", "Run"]];
 
 interface Props {
@@ -92,49 +73,6 @@ function Parts({ player }: Props) {
         </a>
       </div>
     </main>
-  );
-}
-
-/** The first two panels stand side by side, and the others share the room under them. */
-function Panels({ player, names }: Props & { names: PanelName[] }) {
-  const view = player.view.value;
-  // Settled by the first view, so that the post does not move when a call is entered.
-  const rows = useRef<number>(undefined);
-  rows.current ??= view?.program.total;
-  const draw = (name: PanelName) => {
-    const Drawn = DRAWN[name];
-    return (
-      <Drawn key={name} view={view} onWindow={player.setWindow} program={player.program.value} />
-    );
-  };
-  return (
-    <div class="embed-panels" style={`--wanted-rows:${Number(rows.current ?? 8)}`}>
-      <div class="embed-main">{names.slice(0, 2).map(draw)}</div>
-      {names.length > 2 && <div class="embed-more">{names.slice(2).map(draw)}</div>}
-    </div>
-  );
-}
-
-function Timeline({ player }: Props) {
-  const position = player.view.value?.position ?? 0;
-  const { steps, complete } = player.extent.value;
-  const last = Math.max(steps, position);
-  return (
-    <div class="embed-timeline">
-      <input
-        type="range"
-        aria-label="Timeline"
-        max={last}
-        value={position}
-        onInput={(event) =>
-          player.move({ to: "position", position: event.currentTarget.valueAsNumber })
-        }
-      />
-      <span class="mono">
-        {grouped(position)}/{grouped(last)}
-        {!complete && "+"}
-      </span>
-    </div>
   );
 }
 

@@ -17,7 +17,9 @@ interface Props {
 /** A value that copies itself when clicked. */
 export function Word({ value, reading, tabIndex = -1 }: Props) {
   const text = reading ? read(value, reading) : value;
-  const cut = text.length > 2 * TAIL ? text.length - TAIL : 0;
+  const isLong = text.length > 2 * TAIL;
+  // What stands at the start of a word, as a selector does, has only zeros to keep at the end.
+  const cut = isLong && !/^0x.{32,}0{16}$/.test(text) ? text.length - TAIL : 0;
 
   function explain(event: Event) {
     const all = reading ? READINGS.map((one) => `${one}: ${read(value, one)}`) : [value];
@@ -27,7 +29,7 @@ export function Word({ value, reading, tabIndex = -1 }: Props) {
   return (
     <button
       type="button"
-      class="word"
+      class={classes("word", isLong && "long")}
       tabIndex={tabIndex}
       onPointerEnter={explain}
       onClick={(event) => copy(event.currentTarget, text)}
