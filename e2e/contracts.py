@@ -6,7 +6,6 @@ import re
 from playwright.sync_api import expect
 
 from e2e.playground import Playground
-from pyvm.cli.site import built_site
 
 TOKEN = """// Un jeton: 代币 🪙
 pragma solidity ^0.8.0;
@@ -96,12 +95,12 @@ class Contracts(Playground):
     def link(self):
         """The address, once it has caught up with the step on show."""
         step = self.body.get_attribute("data-step")
-        expect(self.page).to_have_url(re.compile(rf"#s=1\..*&step={step}$"))
+        expect(self.page).to_have_url(re.compile(rf"#s=[12]\..*&step={step}$"))
         return self.page.url
 
 
 class Requests:
-    """Notes whether a browser has fetched anything of the compiler or of the ABI library."""
+    """Notes whether a browser has fetched anything of the compiler."""
 
     def __init__(self, context):
         self.urls = []
@@ -109,10 +108,3 @@ class Requests:
 
     def compiler(self):
         return [url for url in self.urls if re.search("solc|soljson", url)]
-
-    def abi_library(self):
-        scripts = (built_site() / "assets").glob("*.js")
-        # The library names its errors, and the names outlive minification.
-        holders = [path.name for path in scripts if b"AbiParameters." in path.read_bytes()]
-        assert holders
-        return [url for url in self.urls if url.endswith(tuple(holders))]

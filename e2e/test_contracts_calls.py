@@ -38,7 +38,7 @@ def ui(visit):
     assert visit[1].compiler() == []
 
 
-def test_hex_is_called_again_and_reset_without_the_compiler_or_the_abi_library(page, site_url):
+def test_hex_is_called_again_and_reset_without_the_compiler(page, site_url):
     requests = Requests(page.context)
     ui = Contracts.open(page.context, site_url)
     ui.code.fill(COUNTER)
@@ -55,7 +55,7 @@ def test_hex_is_called_again_and_reset_without_the_compiler_or_the_abi_library(p
     expect(ui.region("Result")).to_contain_text("22,212 gas used")
     ui.press("Undo")
     ui.expect_sequence("22,212", "5,112")
-    assert requests.compiler() == requests.abi_library() == []
+    assert requests.compiler() == []
 
 
 def test_calls_are_edited_reordered_and_removed_by_keyboard(ui):

@@ -60,7 +60,7 @@ class Linker:
     def _look_up(self, placeholder: str) -> tuple[str, Address | None]:
         while self._full_names:
             name = self._full_names.pop()
-            self._by_hash[crypto.keccak256(name.encode(errors="replace")).hex()[:34]] = name
+            self._by_hash[_hash_of(name)] = name
         name = self._by_hash.get(placeholder, placeholder)
         keys = (name, name.rpartition(":")[2], placeholder, f"${placeholder}$")
         for key in (*keys, f"__${placeholder}$__"):
@@ -77,3 +77,12 @@ def relinked(code: bytes, moves: Mapping[Address, Address]) -> bytes:
     if not changes:
         return code
     return re.sub(b"|".join(map(re.escape, changes)), lambda old: changes[old[0]], code)
+
+
+def stand_in(full_name: str) -> Address:
+    """What to link until a library is deployed: its placeholder, with zeros for the marks."""
+    return int(_hash_of(full_name), 16) << 12
+
+
+def _hash_of(full_name: str) -> str:
+    return crypto.keccak256(full_name.encode(errors="replace")).hex()[:34]

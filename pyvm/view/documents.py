@@ -8,7 +8,7 @@ from pyvm.errors import ChoiceNeeded, InputError
 from pyvm.evm.forks import FORKS, fork_named
 from pyvm.formats.pastes import Reading, read_code
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
-from pyvm.formats.scenario.drafts import check
+from pyvm.formats.scenario.drafts import check, with_editor_deployments
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.problems import Problems
 from pyvm.json_text import member
@@ -129,7 +129,7 @@ def _for_the_page(draft: DraftJson) -> DraftJson:
     mendable = [error for error in checked.errors if _can_be_mended(error, draft)]
     if others := [error for error in checked.errors if error not in mendable]:
         raise Problems(others)
-    canonical = to_json(checked.as_written)
+    canonical = to_json(with_editor_deployments(checked))
     if member(draft, "program", "code") is None and member(draft, "program", "source") is not None:
         del canonical["program"]["code"]
     return canonical
@@ -148,11 +148,12 @@ def _loaded(
     return {
         "scenario": to_json(scenario) if scenario else None,
         "understanding": understanding,
-        "problems": [
-            {"path": error.path, "message": error.cause, "line": error.line, "column": error.column}
-            for error in errors
-        ],
+        "problems": list(map(problem_of, errors)),
     }
+
+
+def problem_of(error: InputError) -> Problem:
+    return {"path": error.path, "message": error.cause, "line": error.line, "column": error.column}
 
 
 def _understanding(description: str) -> Understanding:

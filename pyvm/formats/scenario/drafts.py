@@ -100,6 +100,17 @@ def is_compiled(scenario: Scenario) -> bool:
     )
 
 
+def with_editor_deployments(checked: Checked) -> Scenario:
+    """As written, but a raw deployment of the editor's code has a form, and so follows edits."""
+    scenario, creation = checked.as_written, checked.reading and checked.reading.creation
+    if not (creation and any(call.to is None for call in scenario.calls)):
+        return scenario
+    from pyvm.formats.scenario.forms import with_deployment_form
+
+    calls = (with_deployment_form(call, creation, scenario.artifacts) for call in scenario.calls)
+    return replace(scenario, calls=tuple(calls))
+
+
 def editor_creation(reading: Reading | None) -> bytes:
     return (reading.creation or reading.code) if reading else b""
 

@@ -27,7 +27,11 @@ def draft_of(parameters: dict[str, str]) -> Json:
         value = read_wei(f"{amount} {parameters.get('unit') or 'wei'}")
     except InputError as error:
         raise damaged(f"in its callValue, {error}") from None
-    call = {"data": parameters.get("callData", ""), "value": str(value), "gas": _GAS}
+    sender = {"caller": _CALLER, "origin": _CALLER, "gas": _GAS, "gasPrice": "10"}
+    call = sender | {"data": parameters.get("callData", "")}
+    calls: list[Json] = [call | {"value": str(value)}]
+    if kind.lower() == "solidity":  # there the value goes to the constructor
+        calls = [sender | {"kind": "deploy", "value": str(value), "form": {}}, call]
     draft = {
         "version": 1,
         "program": {
@@ -37,7 +41,8 @@ def draft_of(parameters: dict[str, str]) -> Json:
         },
         "block": {"number": "0", "timestamp": "0", "gasLimit": _GAS, "baseFee": "10"},
         "accounts": [{"address": _CALLER, "balance": str(max(_ETHER, value))}],
-        "calls": [call | {"caller": _CALLER, "origin": _CALLER, "gasPrice": "10"}],
+        "calls": calls,
+        "moment": {"call": len(calls) - 1},
     }
     return draft | ({"fork": parameters["fork"]} if "fork" in parameters else {})
 

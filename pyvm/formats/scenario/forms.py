@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyvm import limits
 from pyvm.assembly.text import check_code_size, shown
-from pyvm.contracts.abi import Abi, Item, encode, parse_signature, read_argument
+from pyvm.contracts.abi import Abi, Item, encode, parse_signature, read_argument, typed_arguments
 from pyvm.contracts.linking import relinked
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.words import Address
@@ -47,6 +47,16 @@ def constructor_of(artifact: Artifact | None, form: Form) -> Item | None:
     if artifact and artifact.abi is not None:
         return Abi.from_json(artifact.abi).constructor
     return parse_signature(form.signature) if form.signature else None
+
+
+def with_deployment_form(call: Call, creation: bytes, artifacts: Sequence[Artifact]) -> Call:
+    """Gives a raw deployment of `creation` the form that encodes to its bytes, if one does."""
+    if call.form or call.to is not None or not call.data.startswith(creation):
+        return call
+    rest = call.data[len(creation) :]
+    constructor = constructor_of(deployed_artifact(call, artifacts), Form())
+    args = typed_arguments(constructor.inputs, rest) if constructor else [rest.hex()]
+    return call if args is None else replace(call, form=Form(args=tuple(args)))
 
 
 def address_names(scenario: Scenario, listed: Sequence[Deployment]) -> dict[str, Address]:

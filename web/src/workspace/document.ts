@@ -65,7 +65,7 @@ export function withoutStaleBytes(before: Draft, after: Draft): Draft {
 
 function withoutEncoding(call: DraftCall): DraftCall {
   const { contract, signature } = call.form ?? {};
-  if (call.kind === "deploy") return contract ? { ...call, data: undefined } : call;
+  if (call.kind === "deploy") return call.form ? { ...call, data: undefined } : call;
   if (!contract && !signature) return call;
   return { ...call, data: signature ? undefined : call.data, to: contract ? undefined : call.to };
 }

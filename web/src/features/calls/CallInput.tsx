@@ -1,46 +1,58 @@
-import { useState } from "preact/hooks";
 import { classes, ether } from "../../panels/format";
 import { Panel } from "../../panels/Panel";
+import { lazy } from "../../ui/lazy";
+import { useWorkspace } from "../../workspace/context";
 import { DraftField } from "../../workspace/DraftField";
 import { CallList } from "./CallList";
+import { setData, setSender } from "./edits";
 import { ListChanges, ListTools } from "./ListTools";
-import { selected, setData, setSender } from "./list";
+import { isDeployment, useCallList } from "./list";
 import { Selectors } from "./Selectors";
-import { abi, artifacts, isDeployment, workspace } from "./state";
+
+const CallForm = lazy(async () => (await import("./CallForm")).CallForm);
 
 /** The list of calls, and what is sent with the selected one. */
 export function CallInput() {
-  const [wantsForm, setWantsForm] = useState(false);
+  const workspace = useWorkspace();
+  const list = useCallList();
   const index = workspace.selectedCall.value;
-  const typed = selected();
+  const typed = list.selected.value;
+  const described = list.view.value?.selected;
   const call = workspace.run.scenario.value?.calls[index];
   const deploying = isDeployment(typed);
   const amount = call && call.value !== "0" && ether(call.value);
-  const hasForm = artifacts.value.length > 0 || typed.form || (wantsForm && !deploying);
-  const CallForm = hasForm && abi.value?.CallForm;
-  const hasAbi = abi.value?.recipientOf(typed)?.artifact?.abi;
+  const hasForm = list.hasArtifacts.value || typed.form || (list.wantsForm.value && !deploying);
   // A contract's creation code is pages long, and its form says all there is to say.
-  const hasBytes = !(deploying && abi.value?.formOf(typed));
+  const hasBytes = !(deploying && (typed.form || described?.form));
+  const isEncoded = typed.form?.signature && typed.data === undefined;
+  const encoded = workspace.problems.value.length === 0 ? call?.data : undefined;
   return (
     <Panel name="Input" detail={amount && `sends ${amount}`} tools={<ListChanges />}>
       <CallList />
-      <ListTools onSignature={hasForm || deploying ? undefined : () => setWantsForm(true)} />
+      <ListTools offersSignature={!hasForm && !deploying} />
       <div class="call-input">
-        {CallForm && <CallForm key={index} />}
-        <div class={classes("fields", CallForm && "with-sender")}>
+        {hasForm && described && <CallForm key={described.index} />}
+        <fieldset class={classes("fields", !!hasForm && "with-sender")} disabled={list.isChanging.value}>
           {hasBytes && (
             <DraftField
               path={`calls.${index}.data`}
               label={deploying ? "Creation bytes, then arguments" : "Calldata"}
               placeholder="0x"
               lines={1}
-              edit={setData}
+              edit={(text) => setData(typed, text)}
+              {...(isEncoded && { value: encoded ?? "" })}
             />
           )}
-          {CallForm && <DraftField path={`calls.${index}.caller`} label="From" edit={setSender} />}
+          {hasForm && (
+            <DraftField
+              path={`calls.${index}.caller`}
+              label="From"
+              edit={(text) => setSender(typed, text)}
+            />
+          )}
           <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 wei" />
-        </div>
-        {!deploying && !hasAbi && <Selectors calldata={call?.data ?? ""} />}
+        </fieldset>
+        {!deploying && !described?.hasAbi && <Selectors calldata={call?.data ?? ""} />}
       </div>
     </Panel>
   );

@@ -3,25 +3,18 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunResult } from "../../engine/view";
 import { gloss, grouped, shortened } from "../../panels/format";
-import {
-  abi,
-  artifacts,
-  calls,
-  type DraftCall,
-  isDeployment,
-  isListed,
-  names,
-  workspace,
-} from "./state";
+import { useWorkspace } from "../../workspace/context";
+import { useCallList } from "./list";
 import "./contracts.css";
 
 const SIGNS = { success: "✓", revert: "↩", failure: "✕" };
 const NEAR = 30;
-const LONGEST_LABEL = 200;
+const LONGEST_OUTPUT = 200;
 
 export function CallList() {
+  const { calls, isListed } = useCallList();
   const list = calls.value;
-  const index = workspace.selectedCall.value;
+  const index = useWorkspace().selectedCall.value;
   const box = useRef<HTMLOListElement>(null);
   const [scrolledTo, setScrolledTo] = useState(0);
   useLayoutEffect(() => {
@@ -47,20 +40,22 @@ export function CallList() {
       style={`--above:${first};--below:${list.length - first - drawn.length}`}
       onScroll={onScroll}
     >
-      {drawn.map((call, at) => (
-        <Row key={first + at} call={call} index={first + at} />
+      {drawn.map((_, at) => (
+        <Row key={first + at} index={first + at} />
       ))}
     </ol>
   );
 }
 
-function Row({ call, index }: { call: DraftCall; index: number }) {
+function Row({ index }: { index: number }) {
+  const workspace = useWorkspace();
+  const list = useCallList();
   const isAtFault = workspace.problems.value.some(({ path }) => path.startsWith(`calls.${index}.`));
   // After a mistake the list can still change, while the run stays the last good one.
   const isRun = workspace.problems.value.length === 0;
   const result = isRun ? workspace.run.survey.value?.results[index] : null;
-  const label = describe(call, index).slice(0, LONGEST_LABEL);
-  const outcome = result ? summary(result, index) : "";
+  const label = list.view.value?.labels[index] ?? "…";
+  const outcome = result ? summary(result, list.hasArtifacts.value) : "";
   return (
     <li>
       <button
@@ -88,24 +83,16 @@ function Row({ call, index }: { call: DraftCall; index: number }) {
   );
 }
 
-function describe(call: DraftCall, index: number): string {
-  const told = abi.value?.describe(call, names.value[index]);
-  if (told) return told;
-  if (isDeployment(call)) return "deployment";
-  const data = call.data?.replace(/^0x$/, "");
-  return data ? `call with ${data}` : "call";
-}
-
-function summary(result: RunResult, index: number): string {
+function summary(result: RunResult, isCompiled: boolean): string {
   const { outcome, created, output, reason, message, top } = result;
-  const decoded = abi.value?.resultOf(index, result);
+  const decoded = result.decoded?.text;
   if (outcome !== "success") return decoded ?? reason ?? (outcome === "revert" ? "" : message);
   if (created) return `at ${shortened(created)}`;
   if (decoded) return `→ ${decoded}`;
   if (output.size === 32) return `→ ${brief(output.hex)}`;
-  if (output.size > 0) return `→ ${output.hex.slice(0, LONGEST_LABEL)}`;
+  if (output.size > 0) return `→ ${output.hex.slice(0, LONGEST_OUTPUT)}`;
   // What a compiler leaves on the stack means nothing.
-  return top && artifacts.value.length === 0 ? `→ ${brief(top)} on the stack` : "";
+  return top && !isCompiled ? `→ ${brief(top)} on the stack` : "";
 }
 
 const brief = (word: string) =>

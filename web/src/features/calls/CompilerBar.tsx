@@ -1,16 +1,16 @@
 import { Button } from "../../ui/Button";
+import { useWorkspace } from "../../workspace/context";
 import { editProgram } from "../../workspace/edits";
-import { compilerStatus, workspace } from "./state";
+import { compilerStatus } from "./compiler-status";
 import "./contracts.css";
 
-function compileWith(change: { optimize?: boolean; viaIr?: boolean }): void {
-  const old = workspace.draft.peek().program?.compiler;
-  const compiler = { version: "", optimize: false, viaIr: false, ...old, ...change };
-  workspace.dispatch(editProgram({ compiler }));
-}
-
 export function CompilerBar() {
+  const workspace = useWorkspace();
   const compiler = workspace.draft.value.program?.compiler;
+  function compileWith(change: { optimize?: boolean; viaIr?: boolean }): void {
+    const defaults = { version: "", optimize: false, viaIr: false };
+    workspace.dispatch(editProgram({ compiler: { ...defaults, ...compiler, ...change } }));
+  }
   const option = (label: string, name: "optimize" | "viaIr") => (
     <label>
       <input
@@ -26,13 +26,13 @@ export function CompilerBar() {
       {option("Optimiser", "optimize")}
       {workspace.language.value === "solidity" && option("Via IR", "viaIr")}
       <span class="compiler-status">
-        <Status version={compiler?.version} />
+        <Status version={compiler?.version} onRetry={() => compileWith({})} />
       </span>
     </div>
   );
 }
 
-function Status({ version }: { version?: string }) {
+function Status({ version, onRetry }: { version?: string; onRetry: () => void }) {
   const status = compilerStatus.value;
   switch (status.state) {
     case "downloading":
@@ -49,7 +49,7 @@ function Status({ version }: { version?: string }) {
         </>
       );
     case "failed":
-      return <Button label="Compile again" class="small" onClick={() => compileWith({})} />;
+      return <Button label="Compile again" class="small" onClick={onRetry} />;
     default:
       return version ? <span class="cut">solc {version.split("+")[0]}</span> : null;
   }

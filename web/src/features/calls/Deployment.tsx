@@ -1,42 +1,46 @@
 /** Offers to deploy creation code, and then to step through its constructor or what that leaves. */
 
 import { Button } from "../../ui/Button";
-import { withoutCalls } from "../../workspace/document";
-import { edit } from "../../workspace/edits";
-import { deploy, isDeployed } from "./deploying";
-import { workspace } from "./state";
+import { useWorkspace } from "../../workspace/context";
+import { isDeployment, useCallList } from "./list";
 
 export function Deployment() {
+  const workspace = useWorkspace();
+  const list = useCallList();
   const creation = workspace.understanding.value?.creation;
-  const calls = workspace.draft.value.calls ?? [];
   const isUnreadable = workspace.problems.value.some(
     ({ path }) => !path || path.startsWith("program"),
   );
   if (!creation || isUnreadable || workspace.language.value !== "evm") return null;
-  const deployed = isDeployed(creation);
-  if (!deployed && calls.length > 1) return null;
-  const choice = (label: string, call: number) => (
-    <button
-      type="button"
-      class="button small"
-      aria-pressed={deployed && workspace.selectedCall.value === call}
-      onClick={() => deploy(creation, call)}
-    >
-      {label}
-    </button>
-  );
+  const deployment = list.view.value?.editorDeployment ?? null;
+  const isDeployed = deployment !== null;
+  if (!isDeployed && list.calls.value.length > 1) return null;
   return (
     <div class="deployment">
       <span>Deploy and debug</span>
-      {choice("Constructor", 0)}
-      {choice("Deployed code", 1)}
-      {deployed && (
+      <button
+        type="button"
+        class="button small"
+        aria-pressed={workspace.selectedCall.value === deployment}
+        onClick={() => list.change("constructor")}
+      >
+        Constructor
+      </button>
+      <button
+        type="button"
+        class="button small"
+        aria-pressed={isDeployed && !isDeployment(list.selected.value)}
+        onClick={() => list.change("deployedCode")}
+      >
+        Deployed code
+      </button>
+      {isDeployed && (
         <Button
           label="Undo the deployment"
           icon="close"
           iconOnly
           class="quiet small"
-          onClick={() => workspace.dispatch(edit(withoutCalls))}
+          onClick={() => list.change("undeploy")}
         />
       )}
     </div>

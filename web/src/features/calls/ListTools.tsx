@@ -2,64 +2,72 @@
 
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
-import { loadAbi } from "./abi-loading";
-import { addCall, moveSelected, removeSelected, resetStorage, selected } from "./list";
-import { abi, artifacts, calls, isDeployment, isListed, workspace } from "./state";
+import { lazy } from "../../ui/lazy";
+import { useWorkspace } from "../../workspace/context";
+import { isDeployment, useCallList } from "./list";
 import "./contracts.css";
 
 const TOOL = { class: "quiet small" };
 const ICON = { ...TOOL, iconOnly: true };
 
-/** `onSignature` is given while the call has no form on show. */
-export function ListTools({ onSignature }: { onSignature?: () => void }) {
+const Contracts = lazy(async () => (await import("./Contracts")).Contracts);
+
+export function ListTools({ offersSignature }: { offersSignature: boolean }) {
+  const list = useCallList();
   const [isChoosing, setChoosing] = useState(false);
-  const isPlain = artifacts.value.length === 0 && !isDeployment(selected());
-  const Contracts = isChoosing && abi.value?.Contracts;
-  const withAbi = (action: () => void) => () => loadAbi().then(action, workspace.showError);
+  const isPlain = !list.hasArtifacts.value && !isDeployment(list.selected.value);
   return (
     <div class="list-tools">
       <Button
         {...TOOL}
         label={isPlain ? "Call again" : "Add a call"}
         icon="plus"
-        onClick={addCall}
+        onClick={() => list.change("add")}
       />
       <Button
         {...TOOL}
         label="Deploy…"
         hint="Deploy a compiled contract"
-        onClick={withAbi(() => setChoosing(true))}
+        onClick={() => setChoosing(true)}
       />
-      {onSignature && (
+      {offersSignature && (
         <Button
           {...TOOL}
           label="Signature…"
           hint="Write the input as a function and its arguments"
-          onClick={withAbi(onSignature)}
+          onClick={() => {
+            list.wantsForm.value = true;
+          }}
         />
       )}
-      {Contracts && <Contracts onClose={() => setChoosing(false)} />}
+      {isChoosing && <Contracts onClose={() => setChoosing(false)} />}
     </div>
   );
 }
 
 /** For the panel's heading, once there is a list. */
 export function ListChanges() {
-  const list = calls.value;
-  if (!isListed.value) return null;
+  const list = useCallList();
+  const selected = useWorkspace().selectedCall.value;
+  if (!list.isListed.value) return null;
   return (
     <div class="list-changes">
-      {list.some((call, at) => !isDeployment(call) && at !== workspace.selectedCall.value) && (
+      {list.calls.value.some((call, at) => !isDeployment(call) && at !== selected) && (
         <Button
           {...TOOL}
           label="Reset storage"
           hint="Forget the other calls. The deployments and the selected call stay."
-          onClick={resetStorage}
+          onClick={() => list.change("reset")}
         />
       )}
-      <Button {...ICON} label="Move up" icon="up" onClick={() => moveSelected(-1)} />
-      <Button {...ICON} label="Move down" icon="down" onClick={() => moveSelected(1)} />
-      <Button {...ICON} label="Remove from the list" icon="close" onClick={removeSelected} />
+      <Button {...ICON} label="Move up" icon="up" onClick={() => list.change("up")} />
+      <Button {...ICON} label="Move down" icon="down" onClick={() => list.change("down")} />
+      <Button
+        {...ICON}
+        label="Remove from the list"
+        icon="close"
+        onClick={() => list.change("remove")}
+      />
     </div>
   );
 }

@@ -1,108 +1,135 @@
-/** The ways in which the list of deployments and calls changes. */
+/** The list of calls as Python describes it, and the changes to it that Python works out. */
 
-import type { Artifact } from "../../engine/scenario";
-import { counted } from "../../panels/format";
-import { withMoment } from "../../workspace/document";
-import { edit, editCall } from "../../workspace/edits";
-import type { Edit } from "../../workspace/history";
-import {
-  abi,
-  artifacts,
-  calls,
-  type DraftCall,
-  isBlank,
-  isDeployment,
-  names,
-  senderOf,
-  workspace,
-} from "./state";
+import { computed, effect, signal } from "@preact/signals";
+import type { CallListView, ChangedDraft, ListChange } from "../../engine/protocol";
+import type { Draft } from "../../engine/scenario";
+import type { ContractRow } from "../../engine/view";
+import { useWorkspace } from "../../workspace/context";
+import { type DraftCall, isSameWork, selectedCallOf, withMoment } from "../../workspace/document";
+import { edit } from "../../workspace/edits";
+import type { Workspace } from "../../workspace/workspace";
 
-/** A call of the new list, with its index in the old one if it was there. */
-export type Entry = [call: DraftCall, was?: number];
+export const isDeployment = (call: DraftCall) => call.kind === "deploy";
 
-const entries = (): Entry[] => calls.peek().map((call, index) => [call, index]);
-
-export const selected = (): DraftCall => calls.value[workspace.selectedCall.value] ?? {};
-
-function setList(next: Entry[], call: number, step: 0 | "end" = 0, announce?: string): void {
-  const list = abi.peek()?.followNames(next) ?? next.map(([one]) => one);
-  workspace.dispatch(edit((old) => withMoment({ ...old, calls: list }, { call, step }), announce));
+/** While this stays the same, so do the selected call's fields. */
+function shapeOf(draft: Draft): string {
+  const index = selectedCallOf(draft);
+  const { kind, form } = draft.calls?.[index] ?? {};
+  return JSON.stringify([index, draft.calls?.length, kind, form?.contract, form?.signature]);
 }
 
-/** Someone who is looking at the end of one call wants to see the end of the next. */
-const sameEnd = () => (workspace.run.view.peek()?.done ? "end" : 0);
-
-/** Repeats the selected call. After a deployment, it calls what was deployed. */
-export function addCall(): void {
-  const model = selected();
-  const name = names.peek()[workspace.selectedCall.peek()];
-  const call = name ? abi.peek()?.firstCall(model, name, artifacts.peek()) : model;
-  setList([...entries(), [call ?? senderOf(model)]], calls.peek().length, sameEnd());
-}
-
-export function deploy(artifact: Artifact): void {
-  const form = { contract: artifact.name, args: [] };
-  // The call that a draft makes when it lists none would only be in the way.
-  const kept = calls.peek().length === 1 && isBlank(selected()) ? [] : entries();
-  setList([...kept, [{ ...senderOf(selected()), kind: "deploy", form }]], kept.length);
-}
-
-export function replaceSelected(call: DraftCall): void {
-  const index = workspace.selectedCall.peek();
-  setList(entries().with(index, [call, index]), index);
-}
-
-export function moveSelected(by: 1 | -1): void {
-  const from = workspace.selectedCall.peek();
-  const list = entries();
-  if (!list[from + by]) return;
-  list.splice(from + by, 0, ...list.splice(from, 1));
-  setList(list, from + by);
-}
-
-/** A deployment takes the calls to it along. */
-export function removeSelected(): void {
-  const index = workspace.selectedCall.peek();
-  const name = names.peek()[index];
-  const isAimedAtIt = (call: DraftCall) => name && abi.peek()?.recipientOf(call)?.name === name;
-  keepOnly(
-    (call, at) => at !== index && !isAimedAtIt(call),
-    (gone) =>
-      gone > 1
-        ? `Removed ${name} and ${counted(gone - 1, "call")} to it.`
-        : "Removed from the list.",
+class CallList {
+  /** A draft without calls makes one, to the program. */
+  readonly calls = computed<DraftCall[]>(() => {
+    const { calls } = this.workspace.draft.value;
+    return calls?.length ? calls : [{}];
+  });
+  readonly selected = computed(() => this.calls.value[this.workspace.selectedCall.value] ?? {});
+  /** One plain call needs no list. */
+  readonly isListed = computed(
+    () => this.calls.value.length > 1 || this.calls.value.some(isDeployment),
   );
-}
+  readonly hasArtifacts = computed(() => !!this.workspace.run.scenario.value?.artifacts.length);
 
-/** Storage is what the listed calls leave behind, so to reset it is to forget them. */
-export function resetStorage(): void {
-  keepOnly(
-    (call, at) => isDeployment(call) || at === workspace.selectedCall.peek(),
-    (gone) => `Storage is reset: ${counted(gone, "other call")} removed.`,
-    sameEnd(),
+  private readonly answer = signal<{ view: CallListView; shape: string } | null>(null);
+  private readonly changesInHand = signal(0);
+  /** Null until Python has answered, and for one plain call. */
+  readonly view = computed(() => this.answer.value?.view ?? null);
+  /** What is typed now could go to a call that is about to lose the selection. */
+  readonly isChanging = computed(() => this.changesInHand.value > 0);
+  /** Until the view has caught up, its fields may be those of another call or function. */
+  readonly isBehind = computed(
+    () =>
+      this.isChanging.value ||
+      (!!this.answer.value && this.answer.value.shape !== shapeOf(this.workspace.draft.value)),
   );
+  /** The user has asked for a form, which plain hex does not otherwise get. */
+  readonly wantsForm = signal(false);
+
+  /** As of the last time that all calls had run, so that it does not flicker with each edit. */
+  private readonly created = signal<ContractRow[]>([]);
+  private readonly isNeeded = computed(
+    () =>
+      this.isListed.value ||
+      this.hasArtifacts.value ||
+      this.wantsForm.value ||
+      !!this.selected.value.form ||
+      !!this.workspace.draft.value.artifacts?.length,
+  );
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly workspace: Workspace) {
+    effect(() => {
+      const survey = workspace.run.survey.value;
+      if (!survey?.results.every(Boolean)) return;
+      const isSame = JSON.stringify(survey.contracts) === JSON.stringify(this.created.peek());
+      if (!isSame) this.created.value = survey.contracts;
+    });
+    effect(() => this.describe());
+  }
+
+  private describe(): void {
+    const { engine, draft: document, unread } = this.workspace;
+    if (!this.isNeeded.value) {
+      this.answer.value = null;
+      return;
+    }
+    const [draft, created] = [document.value, this.created.value];
+    const shape = shapeOf(draft);
+    // Typing changes only labels, which can wait until it rests.
+    if (unread.value && shape === this.answer.peek()?.shape) return;
+    engine.request("callList", { draft, created }).then(
+      (view) => {
+        if (this.isNeeded.peek()) this.answer.value = { view, shape };
+      },
+      () => {}, // loading the same document fails too, and says why
+    );
+  }
+
+  /** `name` is the contract, recipient or function that was chosen. */
+  change(change: ListChange, name = ""): void {
+    const { engine, run, showError } = this.workspace;
+    // Someone who is looking at the end of one call wants to see the end of the next.
+    const toEnd = (change === "add" || change === "reset") && run.view.peek()?.done;
+    this.apply(
+      (draft) =>
+        engine.request("changeList", { draft, created: this.created.peek(), change, name }),
+      toEnd ? "end" : 0,
+    ).catch(showError);
+  }
+
+  /** One after another, each on the document that the last one left. Moves wait for them. */
+  apply(ask: (draft: Draft) => Promise<ChangedDraft>, step: 0 | "end" = 0): Promise<void> {
+    const { workspace } = this;
+    this.changesInHand.value++;
+    const applied = this.queue
+      .then(() => this.askUntilCurrent(ask))
+      .then(({ draft: { moment, ...parts }, notice }) => {
+        const change = (old: Draft) => withMoment({ ...old, ...parts }, { ...moment, step });
+        workspace.dispatch(edit(change, notice ?? undefined));
+      })
+      .finally(() => this.changesInHand.value--);
+    this.queue = applied.catch(() => {});
+    const call = workspace.selectedCall.peek();
+    workspace.hold(this.queue);
+    workspace.dispatch({ type: "select", call, step: workspace.stepOnShow() });
+    return applied;
+  }
+
+  private async askUntilCurrent(ask: (draft: Draft) => Promise<ChangedDraft>) {
+    for (;;) {
+      const asked = this.workspace.draft.peek();
+      const answer = await ask(asked);
+      if (isSameWork(asked, this.workspace.draft.peek())) return answer;
+    }
+  }
 }
 
-function keepOnly(
-  isKept: (call: DraftCall, index: number) => boolean,
-  message: (gone: number) => string,
-  step: 0 | "end" = 0,
-): void {
-  const [before, index] = [calls.peek(), workspace.selectedCall.peek()];
-  const kept = entries().filter(([call], at) => isKept(call, at));
-  const nearest = kept.findLastIndex(([, was = 0]) => was <= index);
-  setList(kept, Math.max(nearest, 0), step, message(before.length - kept.length));
-}
+const lists = new WeakMap<Workspace, CallList>();
 
-/** Raw bytes take the place of a form's arguments, but still go to the same deployment. */
-export function setData(data: string): Edit {
-  const call = selected();
-  const contract = isDeployment(call) ? undefined : call.form?.contract;
-  return editCall({ data, form: contract ? { contract, args: [] } : undefined });
-}
-
-/** The origin goes along with the caller, unless it was set apart. */
-export function setSender(caller: string): Edit {
-  const { origin, caller: old } = selected();
-  return editCall({ caller, origin: origin === old ? undefined : origin });
+export function useCallList(): CallList {
+  const workspace = useWorkspace();
+  const list = lists.get(workspace) ?? new CallList(workspace);
+  lists.set(workspace, list);
+  return list;
 }

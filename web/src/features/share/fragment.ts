@@ -1,6 +1,7 @@
 /** The little of a link that the page reads by itself. The codec proper is in Python. */
 
 import type { Draft, Language, SourceFile } from "../../engine/scenario";
+import { withoutStaleBytes } from "../../workspace/document";
 
 export const LINK_BYTES = 4 * 1024 * 1024;
 
@@ -61,7 +62,9 @@ export async function previewOf(fragment: string): Promise<LinkPreview> {
 /** The draft with other text in its editor, to be run from the start. */
 export function withSource(draft: Draft, source: string): Draft {
   const program = { ...draft.program, source, code: undefined };
-  // A deployment's data is the old text's bytes.
-  const calls = draft.calls?.[0]?.kind === "deploy" ? undefined : draft.calls;
-  return { ...draft, program, calls, moment: { call: calls && draft.moment?.call } };
+  // The raw data of a deployment is the old text's bytes.
+  const [first] = draft.calls ?? [];
+  const calls = first?.kind === "deploy" && !first.form ? undefined : draft.calls;
+  const moment = { call: calls && draft.moment?.call };
+  return withoutStaleBytes(draft, { ...draft, program, calls, moment });
 }

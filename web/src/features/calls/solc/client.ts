@@ -1,7 +1,7 @@
 /** Downloads solc and drives its worker. Only the latest input is worth compiling. */
 
 import soljson from "solc/soljson.js?url&no-inline";
-import { compilerStatus } from "../state";
+import { compilerStatus } from "../compiler-status";
 import workerUrl from "./solc.worker.ts?worker&url";
 
 /** Near enough for a progress bar: the headers give only the compressed size. */
@@ -42,12 +42,17 @@ export function solc(input: string): Promise<Reply> {
   return reply;
 }
 
-async function whenFree(): Promise<void> {
+export function downloadCompiler(): Promise<void> {
   download ??= fetchCompiler().catch((error: Error) => {
     download = undefined;
+    compilerStatus.value = { state: "failed" };
     throw new Error(`The compiler could not be downloaded: ${error.message}`);
   });
-  await download;
+  return download;
+}
+
+async function whenFree(): Promise<void> {
+  await downloadCompiler();
   if (!inHand) return;
   const { ended, since, stop } = inHand;
   const timer = setTimeout(stop, since + PATIENCE_MS - performance.now());

@@ -1,21 +1,26 @@
 /** The contracts that can be deployed, and the way to add more. */
 
 import { useRef, useState } from "preact/hooks";
-import { counted } from "../../../panels/format";
-import { Button } from "../../../ui/Button";
-import { Dialog } from "../../../ui/Dialog";
-import { Field } from "../../../ui/Field";
-import { readFile } from "../../../ui/files";
-import { problemOf } from "../../../workspace/preparing";
-import { deploy } from "../list";
-import { artifacts, canDeploy } from "../state";
-import { addContracts, removeContract } from "./adding";
+import type { DeployableRow } from "../../engine/protocol";
+import { counted } from "../../panels/format";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { readFile } from "../../ui/files";
+import { useWorkspace } from "../../workspace/context";
+import { problemOf } from "../../workspace/preparing";
+import { useCallList } from "./list";
 
 export function Contracts({ onClose }: { onClose: () => void }) {
+  const { engine } = useWorkspace();
+  const list = useCallList();
+  const deployable = list.view.value?.deployable ?? [];
   const [pasted, setPasted] = useState("");
   const [faults, setFaults] = useState<string[]>([]);
   const chooser = useRef<HTMLInputElement>(null);
 
+  const addContracts = (text: string, name: string) =>
+    list.apply((draft) => engine.request("addContracts", { draft, text, name }));
   async function addFiles(files: File[]) {
     const found: string[] = [];
     for (const file of files) {
@@ -29,7 +34,7 @@ export function Contracts({ onClose }: { onClose: () => void }) {
   }
   async function addPasted() {
     let number = 1;
-    while (artifacts.peek().some(({ name }) => name === `Pasted${number}`)) number++;
+    while (deployable.some(({ name }) => name === `Pasted${number}`)) number++;
     try {
       await addContracts(pasted, `Pasted${number}`);
       setPasted("");
@@ -58,7 +63,7 @@ export function Contracts({ onClose }: { onClose: () => void }) {
         onDragOver={(event) => event.preventDefault()}
         onDrop={drop}
       >
-        {artifacts.value.some(canDeploy) && <Deployable onDeploy={onClose} />}
+        {deployable.length > 0 && <Deployable rows={deployable} onDeploy={onClose} />}
         <p class="faint">
           Add artifacts from Foundry, Hardhat or solc, or creation code in hex. Links and files
           carry them along.
@@ -85,13 +90,17 @@ export function Contracts({ onClose }: { onClose: () => void }) {
   );
 }
 
-function Deployable({ onDeploy }: { onDeploy: () => void }) {
+function Deployable({ rows, onDeploy }: { rows: DeployableRow[]; onDeploy: () => void }) {
+  const { engine, showError } = useWorkspace();
+  const list = useCallList();
+  const removeContract = (name: string) =>
+    list.apply((draft) => engine.request("removeContract", { draft, name })).catch(showError);
   return (
     <ul>
-      {artifacts.value.filter(canDeploy).map((artifact) => (
+      {rows.map((artifact) => (
         <li key={artifact.name}>
           <span class="mono cut">{artifact.name}</span>
-          <span class="faint cut">{counted(artifact.creation.length / 2 - 1, "byte")}</span>
+          <span class="faint cut">{counted(artifact.size, "byte")}</span>
           {artifact.added && (
             <Button
               label={`Remove ${artifact.name}`}
@@ -106,7 +115,7 @@ function Deployable({ onDeploy }: { onDeploy: () => void }) {
             class="button"
             aria-label={`Deploy ${artifact.name}`}
             onClick={() => {
-              deploy(artifact);
+              list.change("deploy", artifact.name);
               onDeploy();
             }}
           >
