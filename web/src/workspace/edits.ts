@@ -70,7 +70,7 @@ function withoutOldText(draft: Draft, opened: Opened): Draft {
     program: { ...draft.program, contract: isBytecode ? undefined : draft.program?.contract },
     accounts: draft.accounts === example.accounts ? undefined : draft.accounts,
   };
-  const deploysOldText = isBytecode && first?.kind === "deploy" && !first.form;
+  const deploysOldText = isBytecode && first?.kind === "deploy" && !first.form?.contract;
   return deploysOldText || (first && draft.calls === example.calls) ? withoutCalls(next) : next;
 }
 

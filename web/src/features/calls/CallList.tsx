@@ -3,11 +3,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunResult } from "../../engine/view";
 import { gloss, grouped, shortened } from "../../panels/format";
+import { verdictOf } from "../../panels/outcomes";
 import { useWorkspace } from "../../workspace/context";
 import { useCallList } from "./list";
 import "./contracts.css";
 
-const SIGNS = { success: "✓", revert: "↩", failure: "✕" };
 const NEAR = 30;
 const LONGEST_OUTPUT = 200;
 
@@ -55,6 +55,7 @@ function Row({ index }: { index: number }) {
   const isRun = workspace.problems.value.length === 0;
   const result = isRun ? workspace.run.survey.value?.results[index] : null;
   const label = list.view.value?.labels[index] ?? "…";
+  const verdict = result && verdictOf(result);
   const outcome = result ? summary(result, list.hasArtifacts.value) : "";
   return (
     <li>
@@ -66,15 +67,15 @@ function Row({ index }: { index: number }) {
       >
         <span class="faint">{index + 1}</span>{" "}
         <span class={isAtFault ? "cut bad" : "cut"}>{label}</span>{" "}
-        <span class={result?.outcome === "success" ? "cut gives" : "cut gives bad"}>{outcome}</span>{" "}
-        {result && (
+        <span class={verdict?.name === "success" ? "cut gives" : "cut gives bad"}>{outcome}</span>{" "}
+        {result && verdict && (
           <>
             <span class="cost">
               {grouped(result.gasUsed)}
               <span class="unseen"> gas</span>
             </span>{" "}
-            <span class={`verdict ${result.outcome}`} role="img" aria-label={result.outcome}>
-              {SIGNS[result.outcome]}
+            <span class={`verdict ${verdict.name}`} role="img" aria-label={verdict.name}>
+              {verdict.sign}
             </span>
           </>
         )}
@@ -86,6 +87,7 @@ function Row({ index }: { index: number }) {
 function summary(result: RunResult, isCompiled: boolean): string {
   const { outcome, created, output, reason, message, top } = result;
   const decoded = result.decoded?.text;
+  if (result.caveat) return message;
   if (outcome !== "success") return decoded ?? reason ?? (outcome === "revert" ? "" : message);
   if (created) return `at ${shortened(created)}`;
   if (decoded) return `→ ${decoded}`;
