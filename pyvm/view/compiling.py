@@ -2,12 +2,7 @@
 
 from typing import TypedDict
 
-from pyvm.formats.scenario import to_json
-from pyvm.formats.scenario.drafts import check
-from pyvm.formats.scenario.editing.adding import with_added, without_added
 from pyvm.formats.scenario.editing.compiling import compile_draft
-from pyvm.formats.scenario.model import Scenario
-from pyvm.view.call_list import ChangedDraft
 from pyvm.view.documents import Problem, problem_of
 from pyvm.view.shapes import DraftJson
 
@@ -30,5 +25,3 @@ def compile_source(draft: DraftJson, answers: list[str], version: str) -> Compil
         "warnings": list(map(problem_of, compilation.warnings)),
         "notice": compilation.notice,
     }
-
-

@@ -8,7 +8,6 @@ import type { Engine } from "../engine/client";
 import type { Move, Problem, Understanding } from "../engine/protocol";
 import type { Breakpoint, Draft } from "../engine/scenario";
 import type { RowLink } from "../engine/view";
-import type { Decoders } from "../panels/props";
 import { languageOf, selectedCallOf } from "./document";
 import { type Action, type History, reduce, startHistory, type Version } from "./history";
 import { type Prepare, prepared, problemOf } from "./preparing";
@@ -43,8 +42,6 @@ export class Workspace {
   readonly warnings = signal<Problem[]>([]);
   /** The fork of the last good run. */
   readonly fork = computed(() => this.run.scenario.value?.fork ?? "osaka");
-  /** Set by whoever knows the ABI; Calls, Logs and Result then show its text. */
-  readonly decoders = signal<Decoders>({});
   readonly banner = signal<Banner | null>(null);
   /** The row of the listing that was last asked for. */
   readonly revealed = signal<RowLink | undefined>(undefined);

@@ -32,7 +32,10 @@ export function CallInput() {
       <ListTools offersSignature={!hasForm && !deploying} />
       <div class="call-input">
         {hasForm && described && <CallForm key={described.index} />}
-        <fieldset class={classes("fields", !!hasForm && "with-sender")} disabled={list.isChanging.value}>
+        <fieldset
+          class={classes("fields", !!hasForm && "with-sender")}
+          disabled={list.isChanging.value}
+        >
           {hasBytes && (
             <DraftField
               path={`calls.${index}.data`}
