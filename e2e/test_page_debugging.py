@@ -105,13 +105,13 @@ def test_storage_shows_change_warmth_and_preimage(ui):
     expect(ui.rows("Storage").filter(has_text="transient")).to_contain_text("0x4")
 
 
-def test_reverted_writes_disappear(ui):
+def test_a_reverted_write_is_shown_as_undone(ui):
     ui.load(CALL_OTHER, accounts=other("60aa5f555f5ffd"))
     ui.seek(11)
     expect(ui.region("Storage")).to_contain_text("0xaa")
     ui.press("Step out")
     ui.expect_stack(0)
-    expect(ui.region("Storage")).not_to_contain_text("0xaa")
+    expect(ui.region("Storage")).to_contain_text("value 0x0 0xaa undone")
     expect(ui.rows("Calls").last.get_by_role("img", name="revert")).to_be_visible()
 
 
