@@ -1,5 +1,7 @@
 """`pyvm asm` and `pyvm disasm`."""
 
+from contextlib import suppress
+
 import click
 
 from pyvm.assembly import listing
@@ -9,6 +11,7 @@ from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK, Fork, fork_named
 from pyvm.formats.pastes import read_code
 from pyvm.formats.scenario import open_draft
+from pyvm.formats.scenario.model import Scenario
 
 _creation_option = click.option(
     "--creation", is_flag=True, help="Take a compiler's creation code, not its runtime code."
@@ -33,8 +36,10 @@ def disasm(given: CodeInput, creation: bool, offsets: bool) -> None:
     from pyvm.debug.labels import Labels
 
     code, fork = _code(given, creation)
-    scenario = given.scenario(quiet=True)
-    names = (one for one in getattr(scenario, "names", ()) if one.kind == "offset")
+    scenario = Scenario()
+    with suppress(InputError):  # code that cannot run can still be listed
+        scenario = given.scenario(quiet=True)
+    names = (one for one in scenario.names if one.kind == "offset")
     own = {one.key: one.name for one in names if one.code in (None, "program")}
     labels, decoding = Labels(code), decoding_of(scenario)
 

@@ -62,7 +62,10 @@ class Decoding:
 
     def lookup(self, code: bytes, kind: str, key: bytes) -> "tuple[list[Item], bool]":
         """What a selector or a topic in this code is called, and whether that is a guess."""
-        return self._decoder.lookup(kind, key, self.abi_of(code))
+        items, is_guess = self._decoder.lookup(kind, key, self.abi_of(code))
+        if items and kind == "function":  # to type a signature, or pick one, does not confirm it
+            is_guess |= not any(self._abi(one).find(kind, key) for one in self._scenario.artifacts)
+        return items, is_guess
 
     def nested(self, value: "Value") -> "DecodedItem | None":
         return self._decoder.nested(value)

@@ -30,7 +30,7 @@ class StorageRow(Explained):
     previous: Hex | None  # the value that the last step overwrote
     undone: NotRequired[Hex | None]  # what a call that failed had written here
     preimage: Preimage | None
-    name: str | None  # from a storage layout: "balanceOf[0x…]"
+    name: str | None  # the user's, or from a storage layout: "balanceOf[0x…]"
 
 
 class BalanceRow(TypedDict):
@@ -91,6 +91,9 @@ def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
 def _name(snapshot: Snapshot, slot: Slot) -> str | None:
     """A constructor, or code under DELEGATECALL, knows the layout better than the account does."""
     frames = snapshot.machine.frames
+    for named in snapshot.inspection.scenario.names:
+        if (named.kind, named.key) == ("slot", slot[1]) and named.account in (None, slot[0]):
+            return named.name
     running = [f.message.code for f in reversed(frames) if f.message.address == slot[0]]
     for code in (*running[:1], snapshot.code_of(slot[0])):
         if names := snapshot.inspection.slot_names_of(code):

@@ -161,6 +161,17 @@ class Moment:
 
 
 @dataclass(frozen=True)
+class UserName:
+    """What the user calls an offset in some code, a slot of some account, or an address."""
+
+    kind: Literal["offset", "slot", "address"]
+    key: HexWord
+    name: Annotated[str, NAME]
+    code: Annotated[str | None, NAME, "An offset's, as a breakpoint names it."] = None
+    account: Annotated[HexAddress | None, "A slot's. Left out, it is any."] = None
+
+
+@dataclass(frozen=True)
 class Scenario:
     """The one description of a run."""
 
@@ -176,3 +187,4 @@ class Scenario:
     sources: Annotated[tuple[SourceFile, ...], _LIST_LIMIT] = ()
     moment: Moment = Moment()
     chain: Annotated[ChainState | None, SINCE_2] = None
+    names: Annotated[tuple[UserName, ...], SINCE_2, _LIST_LIMIT] = ()

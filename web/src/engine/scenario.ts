@@ -195,6 +195,17 @@ export interface ChainState {
   blockAssumed?: boolean;
 }
 
+/** What the user calls an offset in some code, a slot of some account, or an address. */
+export interface UserName {
+  kind: "offset" | "slot" | "address";
+  key: Hex;
+  name: string;
+  /** An offset's, as a breakpoint names it. */
+  code?: string;
+  /** A slot's. Left out, it is any. */
+  account?: Hex;
+}
+
 /** The one description of a run. */
 export interface Scenario {
   version: 1 | 2;
@@ -209,6 +220,8 @@ export interface Scenario {
   moment: Moment;
   /** Since version 2. */
   chain?: ChainState;
+  /** Since version 2. */
+  names?: UserName[];
 }
 
 /** A scenario as it is typed: any field may be missing, or loose ("1.5 ether"). */
@@ -224,4 +237,5 @@ export interface Draft {
   sources?: SourceFile[];
   moment?: Partial<Moment>;
   chain?: Partial<ChainState>;
+  names?: UserName[];
 }

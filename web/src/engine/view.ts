@@ -280,7 +280,7 @@ export interface StorageRow {
   /** what a call that failed had written here */
   undone?: Hex | null;
   preimage: Preimage | null;
-  /** from a storage layout: "balanceOf[0x…]" */
+  /** the user's, or from a storage layout: "balanceOf[0x…]" */
   name: string | null;
 }
 
