@@ -7,11 +7,13 @@ from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import ChoiceNeeded, InputError
 from pyvm.evm.forks import FORKS, fork_named
 from pyvm.formats.pastes import Reading, read_code
+from pyvm.formats.pastes.chain_targets import is_prestate
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
 from pyvm.formats.scenario.drafts import check, with_editor_deployments
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.problems import Problems
 from pyvm.json_text import member
+from pyvm.view.chain_targets import ChainTarget, chain_target
 from pyvm.view.shapes import DraftJson, Hex, ScenarioJson
 
 
@@ -38,6 +40,7 @@ class Understanding(TypedDict):
     creation: Hex | None  # creation code that could be deployed: the code itself, or an artifact's
     selectors: list[SelectorRow]
     opens: DraftJson | None  # the text is a link or a scenario file: open this in its place
+    target: ChainTarget | None  # the text may name something on a chain: offer to load it
 
 
 class Loaded(TypedDict):
@@ -71,11 +74,16 @@ def read_draft(draft: object) -> tuple[Scenario | None, Loaded]:
     """The scenario, if the draft has no problems, and what the page is told."""
     source = member(draft, "program", "source")
     is_read = member(draft, "program", "language") in (None, "evm")
+    target = chain_target(source)["target"] if isinstance(source, str) and is_read else None
+    if target and target["isLink"]:
+        nothing = from_json({"program": {"source": source, "code": "0x"}})
+        offer = _understanding("A link to a chain")
+        return nothing, _loaded(nothing, {**offer, "target": target}, [])
     if isinstance(source, str) and is_read and member(draft, "program", "code") is None:
         try:
-            if (pasted := open_draft(source)) is not None:
+            if (pasted := _draft_in(source)) is not None:
                 opens = _understanding("A link or a scenario file")
-                opens["opens"] = _for_the_page(pasted)
+                opens["opens"] = for_the_page(pasted)
                 return None, _loaded(None, opens, [])
         except InputError as error:
             error.cause = f"{error.path}: {error.cause}" if error.path else error.cause
@@ -83,6 +91,8 @@ def read_draft(draft: object) -> tuple[Scenario | None, Loaded]:
             return None, _loaded(None, None, [error])
     checked = check(draft)
     understanding = _of_reading(checked.reading) if checked.reading else None
+    if understanding:
+        understanding["target"] = target
     for problem in checked.errors:
         if isinstance(problem, ChoiceNeeded):
             understanding = _understanding(
@@ -101,10 +111,10 @@ def check_draft(draft: DraftJson) -> Loaded:
 
 def open_text(text: str) -> Opened:
     """A permalink, its fragment, an evm.codes link or a scenario file's text."""
-    draft = open_draft(text)
+    draft = _draft_in(text)
     if draft is None:
         raise InputError("this is neither a link nor a scenario file")
-    return {"draft": _for_the_page(draft)}
+    return {"draft": for_the_page(draft)}
 
 
 def link(scenario: ScenarioJson) -> Link:
@@ -120,7 +130,15 @@ def forks() -> Forks:
     return {"forks": [{"name": fork.name, "title": fork.title} for fork in FORKS.values()]}
 
 
-def _for_the_page(draft: DraftJson) -> DraftJson:
+def _draft_in(text: str) -> DraftJson | None:
+    if not is_prestate(text):
+        return open_draft(text)
+    from pyvm.chain.pasted import read_pasted
+
+    return to_json(read_pasted(text))
+
+
+def for_the_page(draft: DraftJson) -> DraftJson:
     """A stranger's JSON in canonical form, so that the page meets no value of the wrong type.
 
     Code or a form that does not read is kept as it is, to be shown with its problem.
@@ -166,6 +184,7 @@ def _understanding(description: str) -> Understanding:
         "creation": None,
         "selectors": [],
         "opens": None,
+        "target": None,
     }
 
 

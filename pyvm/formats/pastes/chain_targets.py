@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from pyvm.assembly.numbers import read_address
 from pyvm.assembly.text import holds, shown
 from pyvm.errors import InputError
 from pyvm.evm.words import Address, Word
@@ -49,6 +50,14 @@ def is_prestate(text: str) -> bool:
     """Whether it holds accounts by their addresses, as geth's prestate tracer writes them."""
     may_be = holds(text, '"balance"', '"storage"') and not holds(text, '"accounts"', '"program"')
     return may_be and bool(re.search(_PRESTATE, text))
+
+
+def read_target(text: str) -> Target:
+    if not text.strip():
+        raise InputError("give a transaction's hash, an address, or an explorer's link to one")
+    if re.fullmatch(r"(0x)?[0-9a-fA-F]{30,45}", text.strip(_WRAPPING)):
+        return Target(address=read_address(text.strip(_WRAPPING)))
+    return find_target(text) or read_transaction_target(text)
 
 
 def read_transaction_target(value: object) -> Target:
