@@ -17,7 +17,7 @@ class SiteHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         npm = shutil.which("npm")
         if npm is None:
-            raise RuntimeError("Building pyvm from source needs Node 20.19 or later, with npm")
+            raise RuntimeError("Building pyvm from source needs Node ^20.19 or >=22.12, with npm")
         self.site = tempfile.TemporaryDirectory()
         environment = os.environ | {"PYVM_SITE": self.site.name, "PYTHON": sys.executable}
         install = ["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"]

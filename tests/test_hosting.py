@@ -1,5 +1,6 @@
 """`pyvm serve` and `pyvm site`, on a small stand-in for the built site."""
 
+import json
 import shutil
 import tomllib
 from http.client import HTTPConnection
@@ -114,3 +115,11 @@ def test_site_overwrites_a_users_file_only_when_forced(built, tmp_path, name):
     assert [path.read_text() for path in output.iterdir()] == ["mine"]
     invoke(site, output, "--force")
     assert (output / name).read_text() != "mine"
+
+
+def test_the_wheels_licence_covers_every_package_in_the_site():
+    root = NETLIFY.parent
+    declared = tomllib.loads((root / "pyproject.toml").read_text())["project"]["license"]
+    packages = json.loads((root / "web/package-lock.json").read_text())["packages"].values()
+    shipped = {one.get("license", "MIT") for one in packages if not one.get("dev")}
+    assert shipped | {"GPL-3.0-or-later", "PSF-2.0"} <= set(declared.split(" AND "))

@@ -5,30 +5,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Plugin, type Rolldown } from "vite";
 import { PROJECT, WEB } from "./cache.ts";
+import { licences } from "./licences.ts";
 
 /** `pyvm serve` and `pyvm site` read the headers from this copy of netlify.toml. */
 export const HOSTING = "hosting.toml";
 
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
-
-function packageNotice(path: string): string {
-  const folder = join(WEB, path);
-  const { name, version, license } = JSON.parse(read(folder, "package.json"));
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name} ${version} (${license})\n\n${file ? read(folder, file) : ""}`;
-}
-
-function licences(): string {
-  const packages: Record<string, { dev?: boolean; optional?: boolean }> = JSON.parse(
-    read(WEB, "package-lock.json"),
-  ).packages;
-  const shipped = Object.entries(packages).filter(([path, p]) => path && !p.dev && !p.optional);
-  return [
-    `pyvm\n\n${read(PROJECT, "LICENSE")}`,
-    read(WEB, "tooling/runtime-notices.txt"),
-    ...shipped.map(([path]) => packageNotice(path)),
-  ].join(`\n${"-".repeat(80)}\n\n`);
-}
 
 /** One self-contained classic script. */
 async function plainScript(entry: string, define: Record<string, string> = {}): Promise<string> {
@@ -41,8 +23,7 @@ async function plainScript(entry: string, define: Record<string, string> = {}): 
 }
 
 /** What concerns contracts or chains. Only those who use it should download it. */
-const BEYOND_BYTECODE =
-  /solc|soljson|solidity|contracts|chain|project|outline|evmole|\/(ox|abitype)\//i;
+const BEYOND_BYTECODE = /solc|soljson|solidity|contracts|chain|project|outline|evmole/i;
 
 function isOptional(name: string, bundle: Rolldown.OutputBundle): boolean {
   const file = bundle[name];
@@ -112,7 +93,7 @@ export function hosting(): Plugin {
         const DEPLOYMENT = deployment(bundle);
         const files = {
           [HOSTING]: read(PROJECT, "netlify.toml"),
-          "licenses.txt": licences(),
+          "licenses.txt": await licences(),
           "evm-playground.js": await plainScript("src/embed/element.ts"),
           "service-worker.js": await plainScript("src/features/share/service-worker.ts", {
             DEPLOYMENT,
