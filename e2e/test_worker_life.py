@@ -29,6 +29,7 @@ def test_the_first_step_needs_6_mb_and_the_first_paint_200_kb(page, site_url):
     page.goto(site_url)
     press(page, "Step")
     expect_at(page, 1)
+    paths = {path for path in paths if not path.startswith("blob:")}
     assert gzipped(path or "index.html" for path in paths) <= 6_000_000
     named = page.request.get(site_url).text()
     assert gzipped(path or "index.html" for path in paths if path in named) <= 200_000
@@ -57,7 +58,7 @@ def test_a_host_that_sends_a_page_for_every_file_is_reported(page, site_url):
     answer = {"body": "<html>", "content_type": "application/wasm"}
     page.context.route("**/*.wasm", lambda route: route.fulfill(**answer))
     page.goto(f"{site_url}embed.html#code={ADDITION}&step=2")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("not be loaded.*WebAssembly"))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("not be loaded.*another file"))
     page.context.unroute("**/*.wasm")
     press(page, "Try again")
     expect_stack(page, "0x2", "0x3")

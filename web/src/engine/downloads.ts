@@ -1,45 +1,42 @@
 /** Fetches large files side by side, and counts their bytes as they come. */
 
+import type { Asset } from "virtual:python";
+
 export class Downloads {
   loaded = 0;
   total = 0;
-  private readonly counts: Promise<void>[] = [];
 
   constructor(private readonly onProgress: () => void) {}
 
-  /** Settles as soon as the headers are in, so that the body can be used as it streams. */
-  async fetch({ url, size }: { url: string; size: number }): Promise<Response> {
-    const failed = (error: Error): never => {
-      throw new Error(`${url.split("/").pop()} could not be downloaded: ${error.message}`);
-    };
-    this.total += size;
-    // Low, so that the page's own files come first.
-    const response = fetch(url, { priority: "low" }).then(accepted).catch(failed);
-    this.counts.push(response.then((arrived) => this.count(arrived.clone()).catch(failed)));
-    return response;
+  async fetch(asset: Asset, type = ""): Promise<Blob> {
+    this.total += asset.size;
+    try {
+      // Low, so that the page's own files come first.
+      const response = await fetch(asset.url, { priority: "low" });
+      if (!response.ok) throw new Error(`the server answered ${response.status}`);
+      const counted = response.body?.pipeThrough(this.counter());
+      const blob = new Blob([await new Response(counted).arrayBuffer()], { type });
+      if (blob.size !== asset.size) throw new Error("the server sent another file in its place");
+      return blob;
+    } catch (error) {
+      const name = asset.url.split("/").pop();
+      throw new Error(`${name} could not be downloaded: ${(error as Error).message}`);
+    }
   }
 
-  async finished(): Promise<void> {
-    await Promise.all(this.counts);
-  }
-
-  private async count(response: Response): Promise<void> {
-    const write = (chunk: Uint8Array) => {
-      this.loaded += chunk.length;
-      this.onProgress();
-    };
-    await response.body?.pipeTo(new WritableStream({ write }));
+  private counter(): TransformStream<Uint8Array, Uint8Array> {
+    return new TransformStream({
+      transform: (chunk, output) => {
+        this.loaded += chunk.length;
+        this.onProgress();
+        output.enqueue(chunk);
+      },
+    });
   }
 }
 
-function accepted(response: Response): Response {
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  return response;
-}
-
-export async function gunzip(response: Promise<Response>): Promise<Uint8Array<ArrayBuffer>> {
-  const stream = (await response).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+export function gunzip(blob: Blob): Promise<Blob> {
+  return new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }
 
 /** Blocks the worker, since Python cannot wait for a promise in the middle of an `import`. */

@@ -7,6 +7,7 @@ import { Downloads, downloadNow, gunzip } from "./downloads";
 import type { Loading, WorkerMessage } from "./messages";
 
 const PROGRESS_MS = 50;
+const SLOW_START_MS = 5000;
 
 const INSTALL = `
 import micropip
@@ -38,50 +39,48 @@ function report(stage: Loading["stage"]): void {
   post({ state: "loading", stage, loaded: downloads.loaded, total: downloads.total });
 }
 
-/**
- * Pyodide fetches its files by fixed names, once its loader has come, and waits for ever if the
- * WebAssembly will not compile. This hands it the downloads that are already under way.
- */
-function supply(wasm: Promise<Response>, stdlib: Promise<BodyInit>): void {
-  globalThis.fetch = async (url) =>
-    String(url).endsWith(".wasm") ? wasm : new Response(await stdlib);
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = (source, imports) => {
-    const instance = instantiate(source, imports);
-    instance.catch(fail);
-    return instance;
-  };
+/** Pyodide waits for ever if its WebAssembly will not compile, so a slow start is looked into. */
+function explainSlowStart(wasm: Blob): () => void {
+  const compile = () => wasm.arrayBuffer().then(WebAssembly.compile).catch(fail);
+  const timer = setTimeout(compile, SLOW_START_MS);
+  return () => clearTimeout(timer);
 }
 
+/** Pyodide reports neither progress nor failure, so it is handed files that have already come. */
 async function loadRuntime(): Promise<PyodideAPI> {
-  const [loader, glue] = await Promise.all([
+  const [wasm, stdlib, loader, glue] = await Promise.all([
+    downloads.fetch(files.wasm, "application/wasm"),
+    downloads.fetch(files.stdlib).then(gunzip),
     import(/* @vite-ignore */ files.loader.url) as Promise<typeof import("pyodide")>,
     import(/* @vite-ignore */ files.glue.url),
   ]);
-  return loader.loadPyodide({
-    indexURL: new URL(".", files.wasm.url).href,
+  report("starting");
+  const [wasmUrl, stdLibURL] = [URL.createObjectURL(wasm), URL.createObjectURL(stdlib)];
+  const started = explainSlowStart(wasm);
+  const pyodide = await loader.loadPyodide({
+    // Pyodide appends its file's name, which the `#` makes a fragment.
+    indexURL: `${wasmUrl}#`,
+    stdLibURL,
     lockFileContents: files.lockfile,
     createPyodideModule: glue.default,
     stdout: () => {},
   });
+  started();
+  for (const url of [wasmUrl, stdLibURL]) URL.revokeObjectURL(url);
+  return pyodide;
 }
 
 async function start(): Promise<(request: string) => string> {
-  const wasm = downloads.fetch(files.wasm);
-  const stdlib = gunzip(downloads.fetch(files.stdlib));
-  const wheel = gunzip(downloads.fetch(files.wheel));
-  report("downloading");
-  supply(wasm, stdlib);
-  const [, pyodide, { curves }, wheelBytes] = await Promise.all([
-    downloads.finished().then(() => report("starting")),
+  const loading = Promise.all([
     loadRuntime(),
     import("./crypto-curves"),
-    wheel,
-    stdlib,
+    downloads.fetch(files.wheel).then(gunzip),
   ]);
+  report("downloading");
+  const [pyodide, { curves }, wheel] = await loading;
   report("installing");
   pyodide.pyimport("late_imports").install((part: string) => downloadNow(files.parts[part] ?? ""));
-  pyodide.FS.writeFile(`/tmp/${files.wheelName}`, wheelBytes);
+  pyodide.FS.writeFile(`/tmp/${files.wheelName}`, new Uint8Array(await wheel.arrayBuffer()));
   await pyodide.runPythonAsync(INSTALL);
   pyodide.pyimport("pyvm.crypto.browser").install(hashes, curves);
   return pyodide.runPython(START);
