@@ -10,7 +10,7 @@ PIP_INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 NODE_MODULES := web/node_modules/.package-lock.json
 TOOLS := tests/tools/node_modules/.package-lock.json
 
-.PHONY: serve site test lint format test-firefox test-install conformance differential bench chromium tools
+.PHONY: serve site test lint format test-firefox test-webkit test-install conformance differential bench chromium tools
 .NOTPARALLEL:
 
 serve: site .venv/.run
@@ -19,8 +19,8 @@ serve: site .venv/.run
 site: $(NODE_MODULES) | $(PY)
 	cd web && PYTHON=../$(PY) npm run --silent build
 
-test: lint site chromium
-	cd web && npm run --silent test tools
+test: lint site chromium tools
+	cd web && npm run --silent test
 	$(PY) -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev $(NODE_MODULES)
@@ -39,6 +39,10 @@ format: .venv/.dev $(NODE_MODULES)
 test-firefox: site chromium .venv/.firefox
 	$(PY) -m e2e.install_browser firefox
 	$(PY) -m pytest e2e -m firefox
+
+test-webkit: site chromium .venv/.webkit
+	$(PY) -m e2e.install_browser webkit
+	xvfb-run --auto-servernum $(PY) -m pytest e2e -m webkit
 
 test-install: chromium
 	$(PY) -m pytest e2e -m install
@@ -69,7 +73,7 @@ $(PY):
 	$(PIP_INSTALL) --editable ".[statetest,dev]"
 	touch $@
 
-.venv/.bench .venv/.firefox: .venv/.%: pyproject.toml | $(PY)
+.venv/.bench .venv/.firefox .venv/.webkit: .venv/.%: pyproject.toml | $(PY)
 	$(PIP_INSTALL) --editable ".[$*]"
 	touch $@
 

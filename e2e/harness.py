@@ -66,6 +66,10 @@ def installed_firefox():
     return installed("PYVM_FIREFOX", "firefox-esr", "firefox")
 
 
+def installed_webkit():
+    return installed("PYVM_WEBKIT", "WebKitWebDriver")
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:

@@ -22,6 +22,7 @@ from e2e.blog import (
     recorded_fragment,
 )
 from pyvm.cli.site import built_site
+from pyvm.view.session import Session
 
 ALL_PANELS = "source,program,stack,memory,storage,calls,logs,result"
 
@@ -209,3 +210,40 @@ def test_the_player_is_accessible_at_320_px(new_context, embed_url, theme):
     expect_stack(page, "0x9")
     assert page.locator("main").evaluate("(main) => main.scrollWidth <= main.clientWidth")
     assert accessibility_faults(page) == []
+
+
+@pytest.mark.parametrize("title", ["", "Sum"], ids=["short link", "long link"])
+def test_the_playground_gets_the_readers_edit_and_all_else_without_python(
+    page, blog, embed_url, title
+):
+    page.context.route("**/*.wasm", lambda route: None)  # Python stays at its start
+    draft = {"title": title, "fork": "cancun", "calls": [{"data": "0x01", "value": "7"}]}
+    if title:
+        draft["accounts"] = [{"address": "0xb0b", "storage": [{"slot": "1", "value": "2"}]}]
+    url = embed_url(ADDITION, "&step=2&edit=1", **draft)
+    embed = only_embed(page, blog, url)
+    link = embed.get_by_role("link", name="Open in playground")
+    expect(link).to_have_attribute("href", re.compile("step=2"))
+    source = "PUHS1 3 // é + 100% & a=b"
+    embed.get_by_role("textbox", name="Code").fill(source)
+    expect(link).not_to_have_attribute("href", re.compile("step="))
+
+    def opened(text):
+        return json.loads(Session().handle(json.dumps({"op": "open", "text": text})))["ok"]["draft"]
+
+    before, after = opened(url), opened(link.get_attribute("href").removeprefix("./"))
+    assert after["program"]["source"] == source
+    assert not after["program"].get("code")
+    for part in ("title", "fork", "calls", "accounts"):
+        assert after.get(part) == before.get(part)
+
+
+def test_an_embed_reaches_no_other_site_but_the_playground_may(page, blog, embed_url, watch):
+    watch.allow("Content Security Policy")
+    reach = "(url) => fetch(url, { mode: 'no-cors' }).then(() => true, () => false)"
+    url = embed_url(ADDITION)
+    page.goto(url)
+    expect_at(page, 0)
+    assert not page.evaluate(reach, blog.url)
+    page.goto(url.replace("embed.html", ""))
+    assert page.evaluate(reach, blog.url)

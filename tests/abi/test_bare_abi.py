@@ -77,7 +77,9 @@ def test_an_interface_gives_the_abi_that_solc_gives():
     entries = output["contracts"]["main.sol"]["Market"]["abi"]
     ours = {item for item in read_abi(INTERFACE) if item.name}
     assert ours == {item for item in Abi.from_json(entries) if item.name}
-    assert {item.signature for item in ours} == {abi_to_signature(e) for e in entries if "name" in e}
+    assert {item.signature for item in ours} == {
+        abi_to_signature(e) for e in entries if "name" in e
+    }
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,9 @@ def vyper_token(mode):
 
     source = (Path(__file__).parents[1] / "data/compiled/token.vy").read_text()
     settings = Settings(optimize=OptimizationLevel.from_string(mode))
-    built = vyper.compile_code(source, output_formats=["abi", "bytecode_runtime"], settings=settings)
+    built = vyper.compile_code(
+        source, output_formats=["abi", "bytecode_runtime"], settings=settings
+    )
     return Contract(mode, bytes.fromhex(built["bytecode_runtime"][2:]), built["abi"])
 
 

@@ -16,8 +16,6 @@ function describe({ message, line, column }: Problem): string {
 export class Live {
   readonly engine = new Engine();
   readonly run = new Run(this.engine);
-  /** The fragment for what the reader has made of the code. */
-  readonly editedLink = signal<string | null>(null);
   private readonly problem = signal<string | null>(null);
   private draft: Draft = {};
 
@@ -41,16 +39,12 @@ export class Live {
   }
 
   async edit(source: string): Promise<void> {
-    const scenario = await this.load(withSource(this.draft, source));
-    this.editedLink.value = scenario
-      ? (await this.engine.request("link", { scenario })).fragment
-      : `code=${encodeURIComponent(source.toWellFormed())}`;
+    await this.load(withSource(this.draft, source));
   }
 
-  private async load(draft: Draft) {
+  private async load(draft: Draft): Promise<void> {
     const loaded = await this.run.load(draft);
     const [problem] = loaded?.problems ?? [];
     this.problem.value = problem ? describe(problem) : loaded ? null : this.run.notice.peek();
-    return loaded?.scenario;
   }
 }

@@ -4,7 +4,9 @@ import { readOptions } from "../features/share/embed-options";
 import { Embed } from "./Embed";
 import { applyTheme, talkToHost } from "./host";
 import { Player } from "./player";
+import { confineToSite } from "./policy";
 
+confineToSite();
 const options = readOptions(location.hash);
 const player = new Player(options);
 

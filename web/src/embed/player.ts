@@ -7,6 +7,7 @@ import type { Options } from "../features/share/embed-options";
 import { atStep, type LinkPreview, previewOf } from "../features/share/fragment";
 import { type Recording, readRecording } from "../features/share/recording";
 import type { State } from "./api";
+import { editedLink } from "./edited-link";
 import type { Live } from "./live";
 
 const PLAY_MS = 700;
@@ -18,6 +19,7 @@ export class Player {
   /** Lists that were scrolled past their recorded rows. */
   readonly lacking = signal<ListName[]>([]);
   readonly recording = signal<Recording | null>(null);
+  private readonly editedLink = signal<string | null>(null);
   private readonly position = signal(0);
   private readonly playback = signal<object | null>(null);
   private readonly failure = signal<string | null>(null);
@@ -53,7 +55,10 @@ export class Player {
   });
 
   readonly link = computed(() => {
-    const link = this.live.value?.editedLink.value ?? this.options.link;
+    const edited = this.editedLink.value;
+    // Until an edit has been read, the step on show is one of other code.
+    if (edited && (this.waiting.value > 0 || this.error.value)) return edited;
+    const link = edited ?? this.options.link;
     return this.view.value ? atStep(link, this.view.value.position) : link;
   });
 
@@ -104,6 +109,9 @@ export class Player {
   edit(source: string): void {
     this.pause();
     this.program.value = { ...this.program.peek(), source };
+    editedLink(this.options.link, source).then((link) => {
+      if (source === this.program.peek().source) this.editedLink.value = link;
+    });
     if (this.typed) clearTimeout(this.typed.timer);
     else this.waiting.value++;
     this.typed = { source, timer: setTimeout(() => this.readEdit(), TYPING_MS) };

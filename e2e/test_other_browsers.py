@@ -1,0 +1,148 @@
+"""The main paths in Firefox and WebKit. Playwright drives only its own builds of them."""
+
+import socket
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from e2e.blog import ADDITION, iframe, recorded_fragment
+from e2e.harness import installed_firefox, installed_webkit
+from tests.releases import stored, stored_text
+
+WAIT_SECONDS = 60
+
+
+class Browser:
+    """Marionette and Selenium differ only in how they go to a page or a frame."""
+
+    def __init__(self, driver, navigate, enter):
+        self.driver = driver
+        self.navigate = navigate
+        self.enter = enter
+
+    def find(self, selector):
+        """Waits for it."""
+        return self.driver.find_element("css selector", selector)
+
+    def visit(self, url):
+        self.enter(None)
+        self.navigate("about:blank")
+        self.navigate(url)
+
+    def press(self, name):
+        self.find(f'button[aria-label="{name}"]').click()
+
+    def stack_at(self, step, state="paused"):
+        self.find(f'body[data-step="{step}"][data-state="{state}"]')
+        words = self.driver.find_elements("css selector", '[aria-label="Stack"] .word')
+        return [word.get_property("textContent") for word in words]
+
+
+@contextmanager
+def firefox(profile):
+    from marionette_driver.marionette import Marionette
+
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    (profile / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    command = [installed_firefox(), "--headless", "--marionette", "--profile", profile]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            driver = Marionette(host="127.0.0.1", port=port)
+            driver.start_session()
+            driver.timeout.implicit = WAIT_SECONDS
+            driver.set_window_rect(width=1440, height=900)
+            yield Browser(driver, driver.navigate, driver.switch_to_frame)
+            driver.delete_session()
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def webkit(_profile):
+    from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
+
+    with WebKitGTK(WebKitGTKOptions(), WebKitGTKService(installed_webkit())) as driver:
+        driver.implicitly_wait(WAIT_SECONDS)
+        yield Browser(driver, driver.get, driver.switch_to.frame)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(firefox, marks=pytest.mark.firefox),
+        pytest.param(webkit, marks=pytest.mark.webkit),
+    ],
+)
+def other(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("profile")) as browser:
+        yield browser
+
+
+def test_steps_through_a_link_and_keeps_the_step_on_reload(other, site_url):
+    other.visit(f"{site_url}#code={ADDITION}&step=1")
+    assert other.stack_at(1) == ["0x3"]
+    other.press("Run")
+    assert other.stack_at(3, "done") == ["0x5"]
+    other.press("Back")
+    assert other.stack_at(2) == ["0x2", "0x3"]
+    other.driver.execute_async_script(
+        "setInterval(() => location.hash.endsWith('step=2') && arguments[0](), 50)"
+    )
+    other.driver.refresh()
+    assert other.stack_at(2) == ["0x2", "0x3"]
+
+
+def test_hashes_through_javascript(other, site_url):
+    other.visit(f"{site_url}#code=5f5f20&step=end")
+    empty = "0xc5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470"
+    assert other.stack_at(3, "done") == [empty]
+
+
+def test_a_snippet_from_share_steps_in_a_post(other, site_url, blog):
+    other.visit(f"{site_url}#code={ADDITION}&step=1")
+    other.stack_at(1)
+    other.press("Share")
+    other.find(".share-preview iframe")
+    other.visit(blog.publish(other.find('[aria-label="Snippet"]').get_property("value")))
+    other.enter(other.find("iframe"))
+    other.press("Step")
+    assert other.stack_at(2) == ["0x2", "0x3"]
+
+
+def test_a_sandboxed_embed_goes_live_when_edited(other, site_url, blog, worker):
+    url = f"{site_url}embed.html#{recorded_fragment(worker.request, ADDITION)}&edit=1"
+    other.visit(blog.publish(iframe(url, 'sandbox="allow-scripts"')))
+    other.enter(other.find("iframe"))
+    other.press("Step")
+    assert other.stack_at(1) == ["0x3"]
+    other.find("textarea").send_keys("600702")
+    other.press("Run")
+    assert other.stack_at(5, "done") == ["0x23"]
+
+
+def test_the_element_runs_its_code(other, site_url, blog):
+    script = f'<script src="{site_url}evm-playground.js"></script>'
+    other.visit(blog.publish(f'{script}<evm-playground code="{ADDITION}" step=end>'))
+    frame = other.find("evm-playground").shadow_root.find_element("css selector", "iframe")
+    other.enter(frame)
+    assert other.stack_at(3, "done") == ["0x5"]
+
+
+def test_a_link_to_solidity_fetches_its_parts_of_python(other, site_url):
+    (link,) = (one["link"] for one in stored("links.json", site_url) if one["name"] == "library")
+    other.visit(link)
+    other.stack_at(3)
+    other.press("Run")
+    other.stack_at(542, "done")
+
+
+def test_a_sandboxed_embed_of_solidity_goes_past_its_recording(other, site_url, blog):
+    frame = stored_text("embed-library.html", site_url).partition('link="')[2].partition('"')[0]
+    url = f"{site_url}embed.html{frame.replace('&amp;', '&')}"
+    other.visit(blog.publish(iframe(url, 'sandbox="allow-scripts"')))
+    other.enter(other.find("iframe"))
+    other.stack_at(3)
+    other.press("Run")
+    other.stack_at(542, "done")
