@@ -1,14 +1,19 @@
 """The rows of the Storage and Balances panels."""
 
+from collections.abc import Collection, Sequence
 from typing import Literal, NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
+from pyvm.debug.timeline.failures import SlotKey
 from pyvm.errors import Missing
 from pyvm.evm.environment import World
+from pyvm.evm.machine import Machine
 from pyvm.evm.state import Slot
 from pyvm.evm.words import Address, address_hex
 from pyvm.view.shapes import Amount, Hex, Page, Window, page
 from pyvm.view.words import Explained, explain_word
+
+_MOST_SORTED = 5_000
 
 
 class Preimage(TypedDict):
@@ -40,21 +45,49 @@ class BalanceRow(TypedDict):
     label: str | None  # "caller", "program", or an artifact's name
 
 
+class _Slots:
+    """By account, and within one in the order of first use, so that rows do not jump.
+
+    A great many are left in the order of use, since sorting them would slow every step.
+    """
+
+    def __init__(self, machine: Machine, undone: Collection[SlotKey]) -> None:
+        state = machine.state
+        given = ((owner, key) for owner, account in state.world.items() for key in account.storage)
+        gone = {
+            flag: {slot: 0 for slot, transient in undone if transient == flag}
+            for flag in (False, True)
+        }
+        self._lasting = list({**dict.fromkeys(given), **state.storage, **gone[False]})
+        self._transient = [*state.transient, *(s for s in gone[True] if s not in state.transient)]
+        self._order: Sequence[int] = range(len(self._lasting) + len(self._transient))
+        if len(self) <= _MOST_SORTED:
+            owners = [owner for owner, _ in self._lasting + self._transient]
+            accounts = dict.fromkeys([machine.frames[0].message.address, *owners])
+            ranks = {owner: rank for rank, owner in enumerate(accounts)}
+            self._order = sorted(self._order, key=lambda index: ranks[owners[index]])
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __getitem__(self, row: int) -> SlotKey:
+        index = self._order[row] - len(self._lasting)
+        return (self._lasting[index], False) if index < 0 else (self._transient[index], True)
+
+    def index(self, key: SlotKey) -> int | None:
+        slot, transient = key
+        slots, first = (self._transient, len(self._lasting)) if transient else (self._lasting, 0)
+        try:
+            return self._order.index(first + slots.index(slot))
+        except ValueError:
+            return None
+
+
 def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
-    """By account, and within one in the order of first use, so that rows do not jump."""
     inspection, machine, last = snapshot.inspection, snapshot.machine, snapshot.last
     state = machine.state
-    by_account: dict[Address, dict[tuple[Slot, bool], None]] = {
-        machine.frames[0].message.address: {}
-    }
-    given = [(address, key) for address, account in state.world.items() for key in account.storage]
-    for slots, transient in ((given, False), (state.storage, False), (state.transient, True)):
-        for slot in slots:
-            by_account.setdefault(slot[0], {})[slot, transient] = None
     undone = inspection.timeline.calls.failures.undone_slots(machine.position)
-    for slot, transient in undone:
-        by_account.setdefault(slot[0], {})[slot, transient] = None
-    rows = [row for account in by_account.values() for row in account]
+    rows = _Slots(machine, undone)
     access = last.access if last else None
     accessed = (access.slot, access.transient) if access else None
 
@@ -85,7 +118,7 @@ def storage_page(snapshot: Snapshot, window: Window | None) -> Page[StorageRow]:
             "name": None if transient else _name(snapshot, slot),
         }
 
-    return page(window, len(rows), row, rows.index(accessed) if accessed in rows else None)
+    return page(window, len(rows), row, rows.index(accessed) if accessed else None)
 
 
 def _name(snapshot: Snapshot, slot: Slot) -> str | None:
