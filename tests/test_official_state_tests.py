@@ -34,7 +34,7 @@ def sample(suite):
 
 def test_the_sample_covers_every_fork():
     forks = Counter(case.fork.name for suite in SUITES for case in sample(suite))
-    assert min(forks[name] for name in FORKS) >= 5
+    assert min(forks[name] for name in FORKS if name != "amsterdam") >= 5  # tests/amsterdam
 
 
 @pytest.mark.parametrize("engine", ["step", "translate"])

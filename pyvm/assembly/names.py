@@ -9,10 +9,9 @@ PUSH0 = BY_NAME["PUSH0"].byte
 JUMPDEST = BY_NAME["JUMPDEST"].byte
 JUMPS = (BY_NAME["JUMP"].byte, BY_NAME["JUMPI"].byte)
 
-# No fork up to Osaka has these. Compilers and clients that know of later plans print them for
+# No fork has these. Compilers and clients that know of later plans print them for
 # bytes of data, so their listings need them. Each has its byte, and its operand's width.
 PLANNED = {
-    "SLOTNUM": (0x4B, 0),
     "DATALOAD": (0xD0, 0),
     "DATALOADN": (0xD1, 2),
     "DATASIZE": (0xD2, 0),
@@ -23,9 +22,6 @@ PLANNED = {
     "CALLF": (0xE3, 2),
     "RETF": (0xE4, 0),
     "JUMPF": (0xE5, 2),
-    "DUPN": (0xE6, 1),
-    "SWAPN": (0xE7, 1),
-    "EXCHANGE": (0xE8, 1),
     "EOFCREATE": (0xEC, 1),
     "TXCREATE": (0xED, 0),
     "RETURNCONTRACT": (0xEE, 1),
@@ -41,8 +37,8 @@ BYTE_OF |= {other: BYTE_OF[name] for other, name in _OTHER_NAMES.items()}
 
 _FAMILIES = {
     "PUSH": "the widest is PUSH32",
-    "DUP": "they go from DUP1 to DUP16",
-    "SWAP": "they go from SWAP1 to SWAP16",
+    "DUP": "they go from DUP1 to DUP16, and from Amsterdam DUPN goes on",
+    "SWAP": "they go from SWAP1 to SWAP16, and from Amsterdam SWAPN goes on",
     "LOG": "they go from LOG0 to LOG4",
 }
 

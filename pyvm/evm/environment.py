@@ -18,6 +18,7 @@ class Block:
     prev_randao: Word = 0  # the difficulty, before Paris
     chain_id: int = 1
     hashes: Mapping[int, Word] = field(default_factory=dict)
+    slot_number: int = 0
 
 
 @dataclass(frozen=True)

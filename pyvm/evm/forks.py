@@ -20,6 +20,7 @@ class Fork:
     name: str = "frontier"
     title: str = "Frontier"
     order: int = 0
+    revision: str = ""  # of a fork that is not yet on mainnet
 
     # By name, the opcodes whose fixed price is no longer the one that they arrived with.
     repriced: Mapping[str, int] = field(default_factory=dict)
@@ -34,6 +35,8 @@ class Fork:
     cold_account_gas: int = 0
     call_value_gas: int = 9_000
     new_account_gas: int = 25_000
+    logs_transfers: bool = False
+    predeployed: Mapping[int, bytes] = field(default_factory=dict)  # code that every chain has
 
     # Creation
     unpaid_code_fails: bool = False
@@ -41,7 +44,9 @@ class Fork:
     max_initcode_size: int | None = None
     initcode_word_gas: int = 0
     code_byte_gas: int = 200
+    code_word_gas: int = 0
     rejects_ef_code: bool = False
+    storage_blocks_creation: bool = True  # EIP-7610
 
     # Storage. With net metering, a write to a slot that is already changed costs `sstore_noop_gas`.
     cold_slot_gas: int = 0
@@ -58,21 +63,35 @@ class Fork:
     selfdestruct_new_account_gas: int = 0
     selfdestruct_refund: int = 24_000
     selfdestruct_only_if_new: bool = False
+    selfdestruct_burns: bool = True
+
+    # State gas
+    account_state_gas: int = 0
+    slot_state_gas: int = 0
+    code_byte_state_gas: int = 0
 
     # Transactions
     max_transaction_type: int = 0
     transaction_gas: int = 21_000
-    creation_gas: int = 0
+    recipient_gas: int = 0  # unless it is the sender
+    value_gas: int = 0  # likewise
+    new_recipient_gas: int = 0  # instead of those two, for a creation
+    creation_gas: int = 0  # unlike the four before it, no part of the floor
     nonzero_byte_gas: int = 68
     floor_byte_gas: int = 0
     floor_zero_byte_gas: int = 0
     listed_account_gas: int = 0
     listed_slot_gas: int = 0
+    listed_byte_gas: int = 0
     authorization_gas: int = 0
+    authority_write_gas: int = 0
+    charges_for_delegate: bool = False
     authorization_refund: int = 0  # if the authority's account exists
     max_refund_quotient: int = 2
     base_fee: bool = False
     max_transaction_gas: int | None = None
+    max_execution_gas: int | None = None  # the rest of a transaction's gas is its reservoir
+    system_call_reservoir: int = 0
     max_blobs: int = 0
     blob_fee_fraction: int = 0
 
@@ -177,6 +196,53 @@ _then(
     max_transaction_gas=1 << 24,  # EIP-7825
 )
 
+_STATE_BYTE = 1_530
+_CREATE2_FACTORY = bytes.fromhex(
+    f"7f{'ff' * 31}e03601600081602082378035828234f58015156039578182fd5b8082525050506014600cf3"
+)
+_then(
+    "Amsterdam",
+    revision="as its EIPs stood in September 2026",
+    transaction_gas=12_000,  # EIP-2780
+    recipient_gas=3_000,
+    value_gas=6_000,
+    new_recipient_gas=12_000,
+    creation_gas=0,
+    authorization_gas=7_816,
+    authorization_refund=0,
+    authority_write_gas=9_000,
+    charges_for_delegate=True,
+    logs_transfers=True,  # EIP-7708
+    blob_fee_fraction=11_684_671,  # EIP-7892, as changed twice since Osaka
+    max_code_size=65_536,  # EIP-7954
+    max_initcode_size=131_072,
+    floor_byte_gas=64,  # EIP-7976
+    floor_zero_byte_gas=64,
+    listed_byte_gas=64,  # EIP-7981
+    predeployed={0x4E59B44847B379578588920CA78FBF26C0B4956C: _CREATE2_FACTORY},  # EIP-7997
+    account_state_gas=120 * _STATE_BYTE,  # EIP-8037
+    slot_state_gas=64 * _STATE_BYTE,
+    code_byte_state_gas=_STATE_BYTE,
+    system_call_reservoir=16 * 64 * _STATE_BYTE,
+    max_execution_gas=1 << 24,
+    max_transaction_gas=(1 << 32) - 1,
+    new_account_gas=0,
+    code_byte_gas=0,
+    code_word_gas=6,
+    storage_blocks_creation=False,
+    cold_account_gas=3_000,  # EIP-8038
+    call_value_gas=11_300,
+    selfdestruct_new_account_gas=9_000,
+    sstore_cold_gas=2_000,
+    sstore_fill_gas=10_100,
+    sstore_update_gas=10_100,
+    sstore_clear_refund=11_616,
+    listed_account_gas=2_900,
+    listed_slot_gas=2_000,
+    repriced=dict.fromkeys(_READ_CODE, 100) | {"CREATE": 12_000, "CREATE2": 12_000},
+    selfdestruct_burns=False,  # EIP-8246
+)
+
 DEFAULT_FORK = "osaka"
 
 # The glaciers and the DAO fork changed no rule of the EVM.
@@ -193,6 +259,7 @@ _OTHER_NAMES = {
     "cancun": ("dencun",),
     "prague": ("pectra",),
     "osaka": ("fusaka",),
+    "amsterdam": ("glamsterdam",),
 }
 _BY_NAME = FORKS | {other: FORKS[name] for name in _OTHER_NAMES for other in _OTHER_NAMES[name]}
 

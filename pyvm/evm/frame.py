@@ -21,13 +21,16 @@ class Message:
     address: Address  # whose storage and balance the code uses
     code_address: Address
     code: bytes
-    gas: int
+    gas: int  # with the reservoir
     value: int = 0
     data: bytes = b""
     static: bool = False
     delegated: bool = False  # EIP-7702 never leads into a precompile
     output_offset: int = 0  # where the sender wants the output, in its own memory
     output_size: int = 0
+    depth: int = 0
+    reservoir: int = 0  # the part of `gas` that can pay only state gas
+    state_gas: int = 0  # what the sender paid for a new account, and gets back on a failure
 
     @property
     def creates(self) -> bool:
@@ -53,6 +56,10 @@ class Outcome:
     def success(self) -> bool:
         return self.reason is None
 
+    @property
+    def keeps_gas(self) -> bool:
+        return self.reason in (None, "revert", "refused")
+
 
 @dataclass(slots=True, eq=False)
 class Frame:
@@ -70,11 +77,13 @@ class Frame:
     last_word: int = -32  # the highest offset at which a whole word fits in memory
     return_data: bytes = b""
     outcome: Outcome | None = None
+    reservoir: int = 0
+    spilled: int = 0  # state gas that came out of `gas`
     receipt: list[tuple[int, str]] | None = None  # set a list to have charges itemised
 
     @property
     def gas_left(self) -> int:
-        return self.outcome.gas_left if self.outcome else self.gas
+        return self.outcome.gas_left if self.outcome else self.gas + self.reservoir
 
     def charge(self, amount: int, reason: str) -> None:
         if self.receipt is not None:

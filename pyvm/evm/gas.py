@@ -1,8 +1,9 @@
 """The prices that depend on the state. The figures are the fork's."""
 
 from pyvm.errors import OutOfGas
-from pyvm.evm.frame import Frame
+from pyvm.evm.frame import Frame, Message
 from pyvm.evm.state import Slot
+from pyvm.evm.state_gas import charge_state, give_back_state
 from pyvm.evm.words import Address, Word, word_count
 
 CALL_STIPEND = 2_300
@@ -39,8 +40,11 @@ def charge_slot_write(frame: Frame, slot: Slot, new: Word) -> None:
     elif original != current:
         frame.charge(fork.sstore_noop_gas, "slot already changed")
         state.add_refund(_refund_on_rewrite(frame, original, current, new))
+        if original == new == 0:
+            give_back_state(frame, fork.slot_state_gas, "new slot emptied")
     elif current == 0 and new != 0:
         frame.charge(fork.sstore_fill_gas, "first write")
+        charge_state(frame, fork.slot_state_gas, "new slot")
     else:
         frame.charge(fork.sstore_update_gas, "update")
         if current != 0 and new == 0:
@@ -68,9 +72,12 @@ def is_new_account(frame: Frame, address: Address, value: int) -> bool:
     return not frame.state.exists(address)
 
 
-def forward(frame: Frame, wanted: int) -> int:
-    """Take gas for a child frame: from Tangerine Whistle, at most all but a 64th (EIP-150)."""
+def forward(frame: Frame, message: Message) -> None:
+    """Take gas for a child frame: from Tangerine Whistle, at most all but a 64th (EIP-150).
+    The whole reservoir goes with it."""
     if frame.env.fork.caps_forwarded_gas:
-        wanted = min(wanted, frame.gas - frame.gas // 64)
-    frame.charge(wanted, PASSED_ON)
-    return wanted
+        message.gas = min(message.gas, frame.gas - frame.gas // 64)
+    message.reservoir, frame.reservoir = frame.reservoir, 0
+    frame.gas += message.reservoir
+    message.gas += message.reservoir
+    frame.charge(message.gas, PASSED_ON)

@@ -9,11 +9,12 @@ from pyvm.evm.bytecode import Bytecode, at_pc
 from pyvm.evm.environment import Environment
 from pyvm.evm.frame import Frame, Halt, Message, Outcome
 from pyvm.evm.interpreter import Interpreter
-from pyvm.evm.messages import MAX_NONCE
+from pyvm.evm.messages import refusal, send_ether
 from pyvm.evm.precompiles import Precompile, precompiles_for
 from pyvm.evm.state import State
+from pyvm.evm.state_gas import charge_state, give_back_state, repay_spill, settle
+from pyvm.evm.words import word_count
 
-DEPTH_LIMIT = 1024
 FOREVER = 1 << 128
 RIPEMD = 3
 
@@ -36,7 +37,9 @@ class Machine:
         message: Message,
         engine: Interpreter | None = None,
         observer: Observer | None = None,
+        failure: Failure | None = None,
     ) -> None:
+        """`failure` is one that the transaction met on its way to the message."""
         self.state = state
         self.env = env
         self.engine = engine or Interpreter()
@@ -45,7 +48,7 @@ class Machine:
         self.frames: list[Frame] = []  # the first one stays when it ends, so that it can be shown
         self._precompiles = precompiles_for(env.fork)
         self.ripemd_touched = False
-        self._enter(message)
+        self._enter(message, failure)
         self._leave_ended_frames()
 
     @property
@@ -118,20 +121,25 @@ class Machine:
             return None
         return self._precompiles.get(message.code_address)
 
-    def _enter(self, message: Message) -> None:
+    def _enter(self, message: Message, failure: Failure | None = None) -> None:
         state = self.state
         room = limits.MEMORY_BYTES // 32
         if self.frames:
             room = self.frame.word_limit - len(self.frame.memory) // 32
             self.frame.return_data = b""
-        frame = Frame(message, state, self.env, message.gas, [], bytearray(), room, self.position)
-        frame.outcome = self._refusal(message)
-        if frame.outcome is None and message.creates:
+        gas = message.gas - message.reservoir
+        frame = Frame(message, state, self.env, gas, [], bytearray(), room, self.position)
+        frame.reservoir = message.reservoir
+        if error := refusal(state, message):
+            frame.outcome = Outcome(gas, reason="refused", error=error)
+        elif message.creates:
             state.increment_nonce(message.caller)
             state.add(state.warm_addresses, message.address)
-            if state.is_occupied(message.address):
+            if state.is_occupied(message.address, self.env.fork):
                 error = "the new address already has code, a nonce or storage"
                 frame.outcome = Outcome(0, reason=CreationFailure.reason, error=error)
+        if failure:
+            frame.outcome = Outcome(0, reason=failure.reason, error=f"the transaction {failure}")
         frame.journal_mark = len(state.journal)
         self.frames.append(frame)
         if self.observer:
@@ -144,21 +152,9 @@ class Machine:
             if self.env.fork.clears_empty_accounts:
                 state.increment_nonce(message.address)
         if message.kind != "DELEGATECALL":
-            state.transfer(message.caller, message.address, message.value)
+            send_ether(frame, message.caller, message.address, message.value)
         if precompile := self.precompile_of(message):
             self._run_precompile(frame, precompile)
-
-    def _refusal(self, message: Message) -> Outcome | None:
-        """A message that is refused never starts, and so gives all of its gas back."""
-        if len(self.frames) > DEPTH_LIMIT:
-            error = f"calls nest {DEPTH_LIMIT:,} deep at most"
-        elif message.kind != "DELEGATECALL" and self.state.balance(message.caller) < message.value:
-            error = f"the caller cannot send {message.value:,} wei: its balance is too low"
-        elif message.creates and self.state.nonce(message.caller) >= MAX_NONCE:
-            error = "the creator's nonce can go no higher"
-        else:
-            return None
-        return Outcome(message.gas, reason="refused", error=error)
 
     def _run_precompile(self, frame: Frame, precompile: Precompile) -> None:
         data, fork = frame.message.data, self.env.fork
@@ -179,16 +175,21 @@ class Machine:
 
     def _deposit(self, frame: Frame, code: bytes) -> Outcome:
         """What a constructor returns becomes the new account's code."""
-        fork, price = self.env.fork, self.env.fork.code_byte_gas * len(code)
+        fork = self.env.fork
+        price = fork.code_byte_gas * len(code) + fork.code_word_gas * word_count(len(code))
+        state_gas = fork.code_byte_state_gas * len(code)
         if fork.rejects_ef_code and code.startswith(b"\xef"):
             error = "the new code may not start with 0xef (EIP-3541)"
         elif fork.max_code_size is not None and len(code) > fork.max_code_size:
             error = f"the new code has {len(code):,} bytes; the most is {fork.max_code_size:,}"
-        elif price <= frame.gas:
+        elif price <= frame.gas and price + state_gas <= frame.gas_left:
             self.state.deposit_code(frame.message.address, code)
-            return Outcome(frame.gas - price, code)
+            frame.charge(price, "storing the code")
+            charge_state(frame, state_gas, "new code")
+            return Outcome(frame.gas, code)
         elif fork.unpaid_code_fails:
-            error = f"out of gas: storing the new code needs {price:,}, has {frame.gas:,}"
+            needs = price + state_gas
+            error = f"out of gas: storing the new code needs {needs:,}, has {frame.gas_left:,}"
         else:
             return Outcome(frame.gas)  # Frontier leaves an account with no code
         return Outcome(0, reason=CreationFailure.reason, error=error)
@@ -201,6 +202,8 @@ class Machine:
                 self._halt(frame, Halt())  # the implied STOP is no step
             if frame.outcome is None:
                 return
+            if self.env.fork.slot_state_gas:
+                settle(frame)
             self.ripemd_touched |= RIPEMD in state.touched and state.is_empty(RIPEMD)
             if self.observer:  # first, so that it can see what a failure undoes
                 self.observer.left(self, frame)
@@ -212,12 +215,19 @@ class Machine:
             if len(frames) == 1:
                 return
             frames.pop()
-            _resume(frames[-1], frame.message, frame.outcome)
+            _resume(frames[-1], frame, frame.outcome)
 
 
-def _resume(parent: Frame, message: Message, outcome: Outcome) -> None:
-    """Finish the CALL or CREATE that sent the message."""
-    parent.gas += outcome.gas_left
+def _resume(parent: Frame, child: Frame, outcome: Outcome) -> None:
+    """Finish the CALL or CREATE that began the child."""
+    message = child.message
+    parent.gas += outcome.gas_left - child.reservoir
+    if parent.env.fork.slot_state_gas:
+        parent.reservoir = child.reservoir
+        parent.spilled += child.spilled
+        repay_spill(parent)
+        if not outcome.success:
+            give_back_state(parent, message.state_gas, "no new account after all")
     if message.creates:
         parent.stack.append(message.address if outcome.success else 0)
         parent.return_data = b"" if outcome.success else outcome.output

@@ -4,9 +4,14 @@ from pyvm import crypto
 from pyvm.errors import CreationFailure
 from pyvm.evm.frame import Frame, Message
 from pyvm.evm.gas import CALL_STIPEND, charge_account_access, forward, is_new_account
+from pyvm.evm.state import Log, State
+from pyvm.evm.state_gas import charge_state
 from pyvm.evm.words import ADDRESS_MASK, Address, Word, word_count
 
+DEPTH_LIMIT = 1024
 MAX_NONCE = 2**64 - 1
+SYSTEM_ADDRESS = 2**160 - 2
+TRANSFER_TOPIC = 0xDDF252AD1BE2C89B69C2B068FC378DAA952BA7F163C4A11628F55A4DF523B3EF
 
 Range = tuple[int, int]  # of memory: offset and size
 
@@ -25,30 +30,38 @@ def call_message(
         charge_account_access(frame, delegate)
     if value:
         frame.charge(fork.call_value_gas, "sending value")
-    if kind == "CALL" and is_new_account(frame, target, value):
+    is_new = kind == "CALL" and is_new_account(frame, target, value)
+    if is_new:
         frame.charge(fork.new_account_gas, "new account")
     frame.expand(0, max(_end_of(input_), _end_of(output)))
-    gas = forward(frame, gas)
+    state_gas = fork.account_state_gas if is_new else 0
+    charge_state(frame, state_gas, "new account")
 
     code_address = target if delegate is None else delegate
-    return Message(
+    message = Message(
         kind,
         caller=own.caller if kind == "DELEGATECALL" else own.address,
         address=own.address if kind in ("CALLCODE", "DELEGATECALL") else target,
         code_address=code_address,
         code=state.code(code_address),
-        gas=gas + CALL_STIPEND if value else gas,
+        gas=gas,
         value=own.value if kind == "DELEGATECALL" else value,
         data=frame.read(*input_),
         static=own.static or kind == "STATICCALL",
         delegated=delegate is not None,
         output_offset=output[0],
         output_size=output[1],
+        depth=own.depth + 1,
+        state_gas=state_gas,
     )
+    forward(frame, message)
+    if value:
+        message.gas += CALL_STIPEND
+    return message
 
 
 def create_message(frame: Frame, value: int, code: Range, salt: Word | None) -> Message:
-    fork, creator = frame.env.fork, frame.message.address
+    fork, state, creator = frame.env.fork, frame.state, frame.message.address
     size = code[1]
     frame.charge(fork.initcode_word_gas * word_count(size), "words of creation code")
     if salt is not None:
@@ -61,10 +74,35 @@ def create_message(frame: Frame, value: int, code: Range, salt: Word | None) -> 
 
     initcode = frame.read(*code)
     if salt is None:
-        kind, address = "CREATE", create_address(creator, frame.state.nonce(creator))
+        kind, address = "CREATE", create_address(creator, state.nonce(creator))
     else:
         kind, address = "CREATE2", create2_address(creator, salt, initcode)
-    return Message(kind, creator, address, address, initcode, forward(frame, frame.gas), value)
+    message = Message(kind, creator, address, address, initcode, frame.gas, value)
+    message.depth = frame.message.depth + 1
+    if fork.account_state_gas and not refusal(state, message) and state.is_empty(address):
+        message.state_gas = fork.account_state_gas
+        charge_state(frame, message.state_gas, "new account")
+    forward(frame, message)
+    return message
+
+
+def refusal(state: State, message: Message) -> str | None:
+    """Why the message cannot start, if it cannot. Then it gives all of its gas back."""
+    if message.depth > DEPTH_LIMIT:
+        return f"calls nest {DEPTH_LIMIT:,} deep at most"
+    if message.kind != "DELEGATECALL" and state.balance(message.caller) < message.value:
+        return f"the caller cannot send {message.value:,} wei: its balance is too low"
+    if message.creates and state.nonce(message.caller) >= MAX_NONCE:
+        return "the creator's nonce can go no higher"
+    return None
+
+
+def send_ether(frame: Frame, sender: Address, recipient: Address, amount: int) -> None:
+    """From Amsterdam it leaves a log, like a token's (EIP-7708)."""
+    frame.state.transfer(sender, recipient, amount)
+    if amount and frame.env.fork.logs_transfers and sender != recipient:
+        topics = (TRANSFER_TOPIC, sender, recipient)
+        frame.state.add_log(Log(SYSTEM_ADDRESS, topics, amount.to_bytes(32)))
 
 
 def create_address(creator: Address, nonce: int) -> Address:

@@ -117,9 +117,11 @@ class State:
     def is_empty(self, address: Address) -> bool:
         return not (self.code(address) or self.nonce(address) or self.balance(address))
 
-    def is_occupied(self, address: Address) -> bool:
-        """Whether a creation here would collide (EIP-684, EIP-7610)."""
-        return bool(self.code(address) or self.nonce(address) or self.original(address).has_storage)
+    def is_occupied(self, address: Address, fork: Fork) -> bool:
+        """Whether a creation here would collide (EIP-684)."""
+        if self.code(address) or self.nonce(address):
+            return True
+        return fork.storage_blocks_creation and self.original(address).has_storage
 
     def credit(self, address: Address, amount: int) -> None:
         self.add(self.touched, address)
@@ -137,7 +139,8 @@ class State:
     # Storage, refunds, logs and new code
 
     def original_value(self, slot: Slot) -> Word:
-        return self.original(slot[0]).storage.get(slot[1], 0)
+        address, key = slot
+        return 0 if address in self.created else self.original(address).storage.get(key, 0)
 
     def value(self, slot: Slot) -> Word:
         value = self.storage.get(slot)
@@ -179,21 +182,29 @@ class State:
     def storage_of(self, address: Address) -> dict[Word, Word]:
         """The slots of one account that are not zero."""
         written = {key: value for (owner, key), value in self.storage.items() if owner == address}
-        slots = {**self.original(address).storage, **written}
+        slots = (
+            written if address in self.created else {**self.original(address).storage, **written}
+        )
         return {key: value for key, value in slots.items() if value}
 
     def changes(self, fork: Fork) -> Changes:
         """What the next transaction will find to be different."""
         written: dict[Address, dict[Word, Word]] = {}
+        for address in self.created:  # a new account starts with no storage
+            if self.original(address).has_storage:
+                written[address] = dict.fromkeys(self.original(address).storage, 0)
         for slot, value in self.storage.items():
-            if value != self.original_value(slot):
+            if value != self.original_value(slot) and slot[0] not in self.destroyed:
                 written.setdefault(slot[0], {})[slot[1]] = value
         changes: dict[Address, Account | None] = {}
         for address in {**self.touched, **self.nonces, **self.codes}:
-            if address in self.destroyed or (fork.clears_empty_accounts and self.is_empty(address)):
+            slots = written.get(address, {})
+            if address in self.destroyed:
+                kept = 0 if fork.selfdestruct_burns else self.balance(address)
+                changes[address] = Account(kept, storage=slots) if kept else None
+            elif fork.clears_empty_accounts and self.is_empty(address):
                 changes[address] = None
             else:
                 balance, nonce = self.balance(address), self.nonce(address)
-                slots = written.get(address, {})
                 changes[address] = Account(balance, nonce, self.code(address), slots)
         return changes

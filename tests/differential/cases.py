@@ -12,7 +12,8 @@ from pyvm.evm.words import address_hex
 from tests.differential.programs import Writer
 
 # The specification has no Constantinople as first specified: its own is Petersburg.
-FORK_NAMES = [name for name in FORKS if name != "constantinople"]
+# Nor has it Amsterdam, which tests/amsterdam compares with another peer.
+FORK_NAMES = [name for name in FORKS if name not in ("constantinople", "amsterdam")]
 TEST_NAMES = {
     "tangerine_whistle": "EIP150",
     "spurious_dragon": "EIP158",
@@ -34,8 +35,10 @@ EVERYONE = (*CONTRACTS, *PLAIN)
 
 
 def generate(seed):
-    random = Random(seed)
-    fork = FORKS[FORK_NAMES[seed % len(FORK_NAMES)]]
+    return generate_for(Random(seed), FORKS[FORK_NAMES[seed % len(FORK_NAMES)]], Writer)
+
+
+def generate_for(random, fork, writer):
     env = {
         "currentCoinbase": address_hex(random.choice((COINBASE,) * 6 + (*CONTRACTS, EMPTY))),
         "currentGasLimit": hex(30_000_000),
@@ -50,8 +53,8 @@ def generate(seed):
     post = {"indexes": {"data": 0, "gas": 0, "value": 0}, "hash": unknown, "logs": unknown}
     return {
         "env": env,
-        "pre": {address_hex(address): account for address, account in _world(random, fork)},
-        "transaction": _transaction(random, fork),
+        "pre": {address_hex(address): account for address, account in _world(random, fork, writer)},
+        "transaction": _transaction(random, fork, writer),
         "post": {TEST_NAMES.get(fork.name, fork.title): [post]},
     }
 
@@ -66,13 +69,15 @@ def _account(balance=0, nonce=0, code=b"", storage=()):
     }
 
 
-def _writer(random, fork, place):
-    return Writer(random, fork, EVERYONE, [*CONTRACTS[place + 1 :] * 6, *PLAIN])
+def _writer(random, fork, writer, place):
+    return writer(random, fork, EVERYONE, [*CONTRACTS[place + 1 :] * 6, *PLAIN])
 
 
-def _world(random, fork):
+def _world(random, fork, writer):
     for place, address in enumerate(CONTRACTS):
-        code = _writer(random, fork, place).program(random.randint(3 - place, 12 - 4 * place))
+        code = _writer(random, fork, writer, place).program(
+            random.randint(3 - place, 12 - 4 * place)
+        )
         nonce = 2**64 - 1 if random.random() < 0.02 else random.choice((1, 127, 128))
         storage = [random.randrange(3) for _ in range(3)]
         yield address, _account(random.choice((0, 100, 10**18)), nonce, code, storage)
@@ -85,14 +90,14 @@ def _world(random, fork):
         yield AUTHORITY, _account(9, 1, random.choice((delegation, delegation, b"")))
 
 
-def _transaction(random, fork):
+def _transaction(random, fork, writer):
     kind = random.randint(0, fork.max_transaction_type)
     to = address_hex(AUTHORITY if kind == 4 and random.random() < 0.3 else CONTRACTS[0])
     data = bytes(
         random.choice((0, random.randrange(256))) for _ in range(random.choice((0, 4, 70)))
     )
     if kind < 3 and random.random() < 0.1:
-        to, data = "", _writer(random, fork, -1).constructor()
+        to, data = "", _writer(random, fork, writer, -1).constructor()
     scant = random.randrange(21_000, 110_000)
     tx = {
         "sender": address_hex(SENDER),

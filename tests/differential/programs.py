@@ -26,6 +26,8 @@ GOOD_INPUTS = {
 
 
 class Writer:
+    gases = (60_000, 100_000, 200_000)  # for calls, beside the small ones
+
     def __init__(self, random, fork, accounts, callees, nesting=0):
         """It may look at any of `accounts`, but calls only `callees`, so that runs stay short."""
         self.random, self.fork, self.nesting = random, fork, nesting
@@ -51,12 +53,19 @@ class Writer:
             self.ending()
         else:
             self.load(runtime)
-            size = self.random.choice((24_576, 24_577)) if self.chance(0.04) else len(runtime)
+            size = (
+                self.at_limit(self.fork.max_code_size or 24_576)
+                if self.chance(0.04)
+                else len(runtime)
+            )
             self.op("RETURN", offset=0, size=size)
         return bytes(self.code)
 
     def nested(self):
-        return Writer(self.random, self.fork, self.accounts, self.callees, self.nesting + 1)
+        return type(self)(self.random, self.fork, self.accounts, self.callees, self.nesting + 1)
+
+    def at_limit(self, limit):
+        return self.random.choice((limit, limit + 1))
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -188,7 +197,7 @@ class Writer:
 
     def call(self, **given):
         pick = self.random.choice
-        gases = [0, 2_300, 2_301, self.random.randrange(25_000), 60_000, 100_000, 200_000]
+        gases = [0, 2_300, 2_301, self.random.randrange(25_000), *self.gases]
         if self.fork.caps_forwarded_gas:
             gases += [MASK] * 4
         usual = {"to": pick(self.callees), "gas": pick(gases), "value": self.wei()}
@@ -211,7 +220,9 @@ class Writer:
     def create(self):
         code = self.nested().constructor()
         self.load(code)
-        size = self.random.choice((49_152, 49_153)) if self.chance(0.02) else len(code)
+        size = (
+            self.at_limit(self.fork.max_initcode_size or 49_152) if self.chance(0.02) else len(code)
+        )
         salt = self.random.randrange(2)
         self.op(
             self.available("CREATE", "CREATE2"), value=self.wei(), offset=0, size=size, salt=salt

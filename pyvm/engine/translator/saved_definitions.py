@@ -47,6 +47,7 @@ SOURCES = {
     'pyvm.evm.opcodes.environment.selfbalance': 'def selfbalance(frame: Frame) -> Word:\n    return frame.state.balance(frame.message.address)',
     'pyvm.evm.opcodes.block.basefee': 'def basefee(frame: Frame) -> Word:\n    return frame.env.block.base_fee',
     'pyvm.evm.opcodes.block.blobbasefee': 'def blobbasefee(frame: Frame) -> Word:\n    return frame.env.block.blob_base_fee',
+    'pyvm.evm.opcodes.block.slotnum': 'def slotnum(frame: Frame) -> Word:\n    return frame.env.block.slot_number',
     'pyvm.evm.opcodes.memory.mload': 'def mload(frame: Frame, offset: Word) -> Word:\n    if offset > frame.last_word:\n        frame.expand(offset, 32)\n    return int.from_bytes(*read_32_bytes(frame.memory, offset))',
     'pyvm.evm.opcodes.memory.mstore': 'def mstore(frame: Frame, offset: Word, value: Word) -> None:\n    if offset > frame.last_word:\n        frame.expand(offset, 32)\n    write_32_bytes(frame.memory, offset, value.to_bytes(32))',
     'pyvm.evm.opcodes.memory.mstore8': 'def mstore8(frame: Frame, offset: Word, value: Word) -> None:\n    if offset > frame.last_word:\n        frame.expand(offset, 1)\n    frame.memory[offset] = value & 255',

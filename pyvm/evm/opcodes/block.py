@@ -58,3 +58,9 @@ def basefee(frame: Frame) -> Word:
 def blobbasefee(frame: Frame) -> Word:
     """The wei that this block burns for each unit of blob gas."""
     return frame.env.block.blob_base_fee
+
+
+@opcode(0x4B, gas=2, since="amsterdam", inline=True, says="this block is in slot {result}")
+def slotnum(frame: Frame) -> Word:
+    """The number of the beacon chain's 12-second slot that holds this block."""
+    return frame.env.block.slot_number

@@ -36,7 +36,9 @@ def sload(frame: Frame, key: Word) -> Word:
     "{net_metering}only {sstore_noop_gas} if the value stays the same, or if the transaction has "
     "already changed the slot; {sstore_cold_gas} more if the slot is cold; "
     "clearing a slot refunds {sstore_clear_refund}; "
-    "{net_metering}putting back its first value refunds all but {sstore_noop_gas} of the change",
+    "{net_metering}putting back its first value refunds all but {sstore_noop_gas} of the change; "
+    "{slot_state_gas} state gas to fill a slot that was empty when the transaction began, "
+    "which emptying it again gives back",
     fails=f"{IN_STATIC_CALL} From Istanbul, 2,300 gas or less is left.",
     says="write {value} to slot {key}",
 )

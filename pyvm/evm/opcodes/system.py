@@ -5,10 +5,11 @@ A call or a create gets its output later, when the machine has run the message.
 
 from pyvm.evm.frame import Frame, Halt, Message
 from pyvm.evm.gas import is_new_account
-from pyvm.evm.messages import call_message, create_message
+from pyvm.evm.messages import call_message, create_message, send_ether
 from pyvm.evm.opcodes.environment import ACCOUNT_ACCESS
 from pyvm.evm.opcodes.record import opcode
 from pyvm.evm.opcodes.storage import IN_STATIC_CALL
+from pyvm.evm.state_gas import charge_state
 from pyvm.evm.words import ADDRESS_MASK, Word
 
 CALLING = (
@@ -20,8 +21,11 @@ SENDING = "{call_value_gas} to send value, of which the callee gets a stipend of
 CALL_INPUT, CALL_OUTPUT = ("in_offset", "in_size"), ("out_offset", "out_size")
 CREATING = (
     "the gas passed on, and memory growth; {initcode_word_gas} for each word of creation code; "
+    "{account_state_gas} state gas if the account is new; "
     "{caps_forwarded_gas}all but a 64th of the gas that is left is passed on; "
-    "out of that, {code_byte_gas} for each byte of deployed code"
+    "out of that, {code_byte_gas} for each byte of deployed code; "
+    "out of that, {code_byte_state_gas} state gas for each byte of deployed code, "
+    "and {code_word_gas} gas for each word"
 )
 CREATE_FAILS = IN_STATIC_CALL + " The creation code is over {max_initcode_size} bytes."
 
@@ -45,6 +49,7 @@ def create(frame: Frame, value: Word, offset: Word, size: Word) -> Message:
     gas=40,
     plus=f"{CALLING}; {SENDING}; "
     "{clears_empty_accounts}{new_account_gas} if that makes a new account; "
+    "{account_state_gas} state gas if that makes a new account; "
     "before Spurious Dragon, {new_account_gas} if the account does not exist, even with no value",
     fails="It sends value inside a STATICCALL.",
     says="call {to:address} with {in_size:bytes} and {value:wei}",
@@ -92,7 +97,9 @@ def callcode(
 @opcode(
     0xF3,
     gas=0,
-    plus="memory growth; in a constructor, {code_byte_gas} for each byte of deployed code",
+    plus="memory growth; in a constructor, {code_byte_gas} for each byte of deployed code; "
+    "in a constructor, {code_byte_state_gas} state gas for each byte of deployed code, "
+    "and {code_word_gas} gas for each word",
     reads=("offset", "size"),
     says="end this call, returning {size:bytes} from {offset:hex} in memory",
 )
@@ -180,6 +187,7 @@ def revert(frame: Frame, offset: Word, size: Word) -> Halt:
     0xFF,
     gas=0,
     plus="{selfdestruct_new_account_gas} if it makes a new account; "
+    "{account_state_gas} state gas for that too; "
     "{cold_account_gas} for a cold one; it refunds {selfdestruct_refund}, once for each account",
     fails=IN_STATIC_CALL,
     says="send this account's whole balance to {recipient:address}, and stop",
@@ -194,11 +202,13 @@ def selfdestruct(frame: Frame, recipient: Word) -> Halt:
         frame.charge(fork.cold_account_gas, "cold account")
     if is_new_account(frame, recipient, balance):
         frame.charge(fork.selfdestruct_new_account_gas, "new account")
+        charge_state(frame, fork.account_state_gas, "new account")
     frame.require_writable()
 
-    state.transfer(own, recipient, balance)
+    send_ether(frame, own, recipient, balance)
     if own in state.created or not fork.selfdestruct_only_if_new:
-        state.write(state.balances, own, 0)  # ether left to oneself is burnt
+        if fork.selfdestruct_burns:  # ether that is left to oneself
+            state.write(state.balances, own, 0)
         if state.add(state.destroyed, own):
             state.add_refund(fork.selfdestruct_refund)
     return Halt()

@@ -1,14 +1,18 @@
 """What surrounds a message in a real block: validity, fees, refunds and authorizations."""
 
-from pyvm.errors import InvalidTransaction
+from dataclasses import replace
+
+from pyvm.errors import InvalidTransaction, OutOfGas
 from pyvm.evm.environment import Block, Environment, World
 from pyvm.evm.forks import Fork
-from pyvm.evm.frame import Message
+from pyvm.evm.frame import Frame, Message
+from pyvm.evm.gas import charge_account_access
 from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.machine import Machine, Observer
 from pyvm.evm.messages import create_address
 from pyvm.evm.precompiles import precompiles_for
 from pyvm.evm.state import State
+from pyvm.evm.state_gas import charge_state
 from pyvm.evm.transaction.authorizations import authorize
 from pyvm.evm.transaction.costs import (
     GAS_PER_BLOB,
@@ -54,11 +58,17 @@ def first_message(
         message = Message("CALL", caller, to, source, state.code(source), gas, value, data)
         message.delegated = delegate is not None
 
-    warm = [env.origin, caller, message.address, message.code_address, *precompiles_for(env.fork)]
+    if env.fork.account_state_gas and (to is None or value) and state.is_empty(message.address):
+        message.state_gas = env.fork.account_state_gas
+    _warm_up(state, env, caller, message.address, message.code_address)
+    return message
+
+
+def _warm_up(state: State, env: Environment, *addresses: Address) -> None:
+    warm = [env.origin, *addresses, *precompiles_for(env.fork)]
     if env.fork.warm_coinbase:
         warm.append(env.block.coinbase)
     state.warm_addresses.update(dict.fromkeys(warm, True))
-    return message
 
 
 def begin(
@@ -89,12 +99,36 @@ def begin(
     for address, keys in tx.access_list:
         state.add(state.warm_addresses, address)
         state.listed_slots.update((address, key) for key in keys)
-    for authorization in tx.authorizations:
-        authorize(state, env, authorization)
 
-    gas = tx.gas - intrinsic_gas(tx, fork)
-    message = first_message(state, env, tx.sender, tx.to, tx.data, tx.value, gas)
-    return Machine(state, env, message, engine, observer)
+    intrinsic = intrinsic_gas(tx, fork)
+    reservoir = max(tx.gas - (fork.max_execution_gas or tx.gas), 0)
+    message = Message("CALL", tx.sender, 0, 0, b"", tx.gas - intrinsic, reservoir=reservoir)
+    # Until the first frame begins, this one stands in for it, and pays what depends on the state.
+    payer = Frame(message, state, env, message.gas - reservoir, [], bytearray(), 0, 0)
+    payer.reservoir, mark = reservoir, len(state.journal)
+    try:
+        message = _prepare(payer, tx)
+    except OutOfGas as failure:
+        state.undo_to(mark)
+        unpaid = first_message(state, env, tx.sender, tx.to, tx.data, tx.value, message.gas)
+        unpaid.reservoir, unpaid.state_gas = reservoir, 0
+        return Machine(state, env, unpaid, engine, observer, failure)
+    return Machine(state, replace(env, spilled=payer.spilled), message, engine, observer)
+
+
+def _prepare(payer: Frame, tx: Transaction) -> Message:
+    """Before Amsterdam, all of this is free (EIP-2780)."""
+    state, env = payer.state, payer.env
+    authorize(payer, tx)
+    if tx.to is not None and env.fork.charges_for_delegate:
+        _warm_up(state, env, tx.to)
+        if (delegate := state.delegate(tx.to)) is not None:
+            charge_account_access(payer, delegate)
+    message = first_message(state, env, tx.sender, tx.to, tx.data, tx.value, 0)
+    payer.spilled = 0  # authorizations outlast a failure, so their state gas never comes back
+    charge_state(payer, message.state_gas, "a new account")
+    message.gas, message.reservoir = payer.gas_left, payer.reservoir
+    return message
 
 
 def finish(tx: Transaction, machine: Machine) -> Receipt:
@@ -103,9 +137,12 @@ def finish(tx: Transaction, machine: Machine) -> Receipt:
     The machine is left as its last step left it, so this can be asked again.
     """
     machine.run()
-    assert machine.outcome is not None
-    state, env, fork = machine.state, machine.env, machine.env.fork
-    used = tx.gas - machine.outcome.gas_left
+    state, env, fork, outcome = machine.state, machine.env, machine.env.fork, machine.outcome
+    assert outcome is not None
+    assert isinstance(env, TransactionEnvironment)
+    used = tx.gas - outcome.gas_left
+    if not outcome.success:  # so there is no new account
+        used -= machine.frames[0].message.state_gas - (0 if outcome.keeps_gas else env.spilled)
     used -= min(state.refund, used // fork.max_refund_quotient)
     used = max(used, floor_gas(tx, fork))
     mark = len(state.journal)

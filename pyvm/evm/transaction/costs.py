@@ -26,7 +26,7 @@ def blob_base_fee(excess_blob_gas: int, fork: Fork) -> int:
 def intrinsic_gas(tx: Transaction, fork: Fork) -> int:
     """What a transaction pays before any code runs."""
     zeros = tx.data.count(0)
-    gas = fork.transaction_gas + 4 * zeros + fork.nonzero_byte_gas * (len(tx.data) - zeros)
+    gas = _base_gas(tx, fork) + 4 * zeros + fork.nonzero_byte_gas * (len(tx.data) - zeros)
     if tx.to is None:
         gas += fork.creation_gas + fork.initcode_word_gas * word_count(len(tx.data))
     for _, keys in tx.access_list:
@@ -40,4 +40,15 @@ def floor_gas(tx: Transaction, fork: Fork) -> int:
         return 0
     zeros = tx.data.count(0)
     data = fork.floor_zero_byte_gas * zeros + fork.floor_byte_gas * (len(tx.data) - zeros)
-    return fork.transaction_gas + data
+    return _base_gas(tx, fork) + data
+
+
+def _base_gas(tx: Transaction, fork: Fork) -> int:
+    """What the floor and the intrinsic gas have in common."""
+    listed_bytes = sum(20 + 32 * len(keys) for _, keys in tx.access_list)
+    gas = fork.transaction_gas + fork.listed_byte_gas * listed_bytes
+    if tx.to is None:
+        return gas + fork.new_recipient_gas
+    if tx.to == tx.sender:
+        return gas
+    return gas + fork.recipient_gas + (fork.value_gas if tx.value else 0)

@@ -40,6 +40,7 @@ class Transaction:
 @dataclass(frozen=True, kw_only=True)
 class TransactionEnvironment(Environment):
     transaction: Transaction
+    spilled: int = 0  # of the state gas for a new recipient, what the reservoir could not pay
 
 
 class Receipt(NamedTuple):

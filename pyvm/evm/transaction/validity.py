@@ -51,6 +51,9 @@ def payable(tx: Transaction, state: State, fork: Fork, block: Block) -> Iterable
 def _enough_gas(tx: Transaction, fork: Fork) -> Iterable[tuple[bool, str]]:
     yield tx.gas >= intrinsic_gas(tx, fork), "the gas limit is below the intrinsic gas"
     yield tx.gas >= floor_gas(tx, fork), "the gas limit is below the floor for its data"
+    if fork.max_execution_gas is not None:
+        least = max(intrinsic_gas(tx, fork), floor_gas(tx, fork))
+        yield least <= fork.max_execution_gas, "the intrinsic gas is above a transaction's cap"
 
 
 def _affordable(tx: Transaction, state: State) -> tuple[bool, str]:

@@ -108,6 +108,7 @@ def _read_block(test: Field, fork: Fork) -> Block:
         blob_base_fee=blob_base_fee(excess, fork),
         prev_randao=env.number_at("currentDifficulty"),
         chain_id=config.number_at("chainid", default=1) if config else 1,
+        slot_number=env.number_at("slotNumber", bits=64),
         hashes=_earlier_hashes(number),
     )
     if fork.includes("paris"):

@@ -22,6 +22,9 @@ def opcode_sample(opcode: Opcode) -> Section:
     """The note names what the opcode pushes."""
     if opcode.kind == PUSH and opcode.immediate:
         return Section("value", _push(opcode))
+    if opcode.variant:
+        variants = filter(None, map(opcode.variant, range(256)))
+        opcode = min(variants, key=lambda variant: variant.operands)
     if opcode.kind in (DUP, SWAP):
         return Section("", _shuffle(opcode))
     if opcode.name.startswith("LOG"):
