@@ -136,8 +136,6 @@ def rules_without_header(chain_id: int, number: int, timestamp: int) -> Rules:
 
 
 def rules_named(name: str, fraction: int | None = None) -> Rules:
-    if name not in FORKS:
-        raise InputError(f"the block runs under the fork {name.title()}, which pyvm does not have")
     return Rules(FORKS[name], fraction or FORKS[name].blob_fee_fraction)
 
 
@@ -149,6 +147,7 @@ def block_of(header: Header, rules: Rules, chain_id: int, blob_price: int | None
     return Block(
         number=header.number,
         timestamp=header.timestamp,
+        slot_number=header.slot_number,
         coinbase=header.coinbase,
         gas_limit=header.gas_limit,
         base_fee=header.base_fee,

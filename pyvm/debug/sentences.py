@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pyvm.debug.readings import BUILT_IN_ERRORS, leading_selector
 from pyvm.debug.steps import Effects
 from pyvm.evm.opcodes.record import SENDS
+from pyvm.evm.state_gas import STATE_GAS
 from pyvm.evm.words import ADDRESS_MASK, MASK, Address, Word, address_hex, signed
 
 _READABLE = 1 << 32  # beyond this, a word is more often a hash or a mask than a count
@@ -95,16 +96,27 @@ def _template(step: Effects, usual: str) -> str:
     return usual
 
 
+def _itemised(charges: list[tuple[int, str]]) -> str:
+    total = f"{sum(gas for gas, _ in charges):,}".replace("-", "−")
+    if len(charges) > 1:
+        terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in charges)
+        return f"{total} = " + " ".join(terms).removeprefix("+ ")
+    return f"{total} ({charges[0][1]})" if charges and charges[0][1] != "base" else total
+
+
 def gas_sentence(step: Effects) -> str:
     """For example "22,100 = 2,100 cold slot + 20,000 first write"."""
+    execution = [(gas, why) for gas, why in step.charges if not why.startswith(STATE_GAS)]
+    state = [
+        (gas, why.removeprefix(STATE_GAS)) for gas, why in step.charges if why.startswith(STATE_GAS)
+    ]
+    text = _itemised(execution)
     if step.error:
-        return f"{step.gas:,}: a failure uses up all the gas that the frame has left"
-    text = f"{step.gas:,}"
-    if len(step.charges) > 1:
-        terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in step.charges)
-        text += " = " + " ".join(terms).removeprefix("+ ")
-    elif step.charges and step.charges[0][1] != "base":
-        text += f" ({step.charges[0][1]})"
+        text = (
+            f"{step.gas - step.state_gas:,}: a failure uses up all the gas that the frame has left"
+        )
+    if state:
+        text += f"; state gas {_itemised(state)}"
     if step.passed_on:
         text += f"; {step.passed_on:,} passed on"
     if step.refund:

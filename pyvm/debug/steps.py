@@ -10,6 +10,7 @@ from pyvm.evm.machine import Machine
 from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, SENDS, SWAP, Span
 from pyvm.evm.state import Log, Slot
+from pyvm.evm.state_gas import STATE_GAS, state_gas_used
 from pyvm.evm.words import Word
 
 NO_BYTES = range(0)
@@ -54,6 +55,15 @@ class Effects:
     def gas(self) -> int:
         return sum(amount for amount, _ in self.charges)
 
+    @property
+    def state_gas(self) -> int:
+        """A part of `gas`. It is negative where more is given back than is charged."""
+        return _state_gas_in(self.charges)
+
+
+def _state_gas_in(charges: list[tuple[int, str]]) -> int:
+    return sum(amount for amount, why in charges if why.startswith(STATE_GAS))
+
 
 class _Departures:
     """Listens during one step, and passes everything on."""
@@ -89,11 +99,12 @@ def observe_step(machine: Machine) -> Effects:
     frame, code, state = machine.frame, machine.code, machine.state
     position, pc, depth, refund = machine.position, frame.pc, len(machine.frames) - 1, state.refund
     opcode = code.opcode_at(pc)
-    top = frame.stack[-17:]
-    inputs = top[: -len(opcode.inputs) - 1 : -1] if opcode else []
+    inputs = frame.stack[: -len(opcode.inputs) - 1 : -1] if opcode else []
+    top = inputs[::-1]
     fits = opcode is not None and len(inputs) == len(opcode.inputs)
     access = _slot_access(frame, opcode.name, inputs) if opcode and fits else None
     gas_before, logs_before = gas_left(machine), len(state.logs)
+    state_gas_before = state_gas_used(machine.frames)
 
     receipt, ended = step_and_watch(machine)
 
@@ -114,6 +125,8 @@ def observe_step(machine: Machine) -> Effects:
     charges = [(amount, why) for amount, why in charges if why != PASSED_ON]
     if opcode and opcode.kind == SENDS and not error:
         charges += _charges_of_callee(machine, ended[0] if ended else machine.frame, passed_on)
+    undone = state_gas_used(machine.frames) - state_gas_before - _state_gas_in(charges)
+    charges.append((undone, f"{STATE_GAS}changes undone"))
     rest = gas_before - gas_left(machine) - sum(amount for amount, _ in charges)
     has_failed = any(not outcome.success for _, outcome in gone)
     charges.append((rest, LOST if has_failed else "storing the code"))

@@ -43,7 +43,7 @@ def _changes(snapshot: Snapshot) -> dict[int, Literal["pushed", "swapped"]]:
         return {0: "pushed"}  # the result of the call that has just ended
     if last and last.opcode and last.depth == last.depth_after and not last.error:
         if last.opcode.kind == SWAP:
-            return {0: "swapped", len(last.inputs) - 1: "swapped"}
+            return {last.opcode.swaps - 1: "swapped", len(last.inputs) - 1: "swapped"}
         if last.pushed:
             return {0: "pushed"}
     return {}

@@ -29,7 +29,8 @@ def starting_world(scenario: Scenario) -> World:
     if scenario.chain:
         return PartialWorld(known_from(listed_accounts(scenario), {}), scenario.fork)
     callers = {call.caller: Account(CALLER_BALANCE) for call in scenario.calls}
-    return callers | listed_accounts(scenario)
+    given = {address: Account(0, 1, code) for address, code in scenario.fork.predeployed.items()}
+    return callers | given | listed_accounts(scenario)
 
 
 def listed_accounts(scenario: Scenario) -> dict[Address, Account]:
@@ -126,6 +127,11 @@ def world_before(scenario: Scenario, index: int, engine: Interpreter | None = No
     for call in scenario.calls[:index]:
         world = world_after(start(scenario, call, world, engine))
     return world
+
+
+def recipient_gas(machine: Machine) -> int:
+    """The state gas that a transaction pays on top if it makes its recipient's account."""
+    return machine.frames[0].message.state_gas if machine.outcome and machine.outcome.success else 0
 
 
 def intrinsic_gas_of(scenario: Scenario, call: Call) -> int:
