@@ -70,7 +70,7 @@ def run_case(
     """What differs from the expected result: nothing, if the case passes."""
     rejection = None
     try:
-        with _more_memory():
+        with more_memory():
             receipt = _execute(case, engine, trace)
     except InvalidTransaction as error:
         receipt, rejection = Receipt(0, [], {}), str(error)
@@ -103,7 +103,7 @@ def run_case(
 
 
 @contextmanager
-def _more_memory() -> Iterator[None]:
+def more_memory() -> Iterator[None]:
     usual, limits.MEMORY_BYTES = limits.MEMORY_BYTES, _MEMORY_BYTES
     try:
         yield

@@ -1,0 +1,1 @@
+"""Amsterdam against ethereumjs, since no release of the executable specification has it."""
