@@ -5,10 +5,12 @@ import sys
 
 import click
 
+from pyvm.cli import printable
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.names import decoding_of
 from pyvm.cli.run_decoded import decoded_lines
 from pyvm.cli.run_report import final_state, result_json, step_lines
+from pyvm.debug.console import Console
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.results import result_of
 from pyvm.debug.steps import observe_step
@@ -34,6 +36,7 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
     if verbose and as_json:
         raise InputError("-v and --json both want standard output; use --trace beside --json")
     world, results = starting_world(scenario), []
+    printed: list[list[str]] = []
     engine, decoding = FastEngine(), decoding_of(scenario)
     for number, call in enumerate(scenario.calls, 1):
         if trace:
@@ -41,19 +44,26 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
                 click.echo(line, err=True)
         if len(scenario.calls) > 1 and not as_json:
             click.secho("\n" * (number > 1) + f"Call {number}", bold=True)
-        machine = start(scenario, call, world, engine)
+        console = Console()
+        machine = start(scenario, call, world, engine, console)
         if verbose:
             _print_steps(machine, decoding)
         world = world_after(machine)
         results.append(result_of(scenario, call, machine, decoding))
+        printed.append(console.lines())
         if not as_json:
-            click.echo("\n".join(final_state(results[-1], decoded_lines(decoding, machine))))
+            lines = [printable(row) for line in printed[-1] for row in line.split("\n")]
+            decoded = decoded_lines(decoding, machine) | {"Console": lines}
+            click.echo("\n".join(final_state(results[-1], decoded)))
             if verdict := receipt_sentence(call, machine):
                 click.secho(verdict, fg="green" if results[-1].matches_receipt else "yellow")
 
     if as_json:
-        every = {"calls": [result_json(result) for result in results]} if len(results) > 1 else {}
-        click.echo(json.dumps(result_json(results[-1]) | every))
+        calls = [
+            result_json(result) | ({"console": lines} if lines else {})
+            for result, lines in zip(results, printed, strict=True)
+        ]
+        click.echo(json.dumps(calls[-1] | ({"calls": calls} if len(calls) > 1 else {})))
     sys.exit(0 if results[-1].success else 1)
 
 

@@ -15,6 +15,7 @@ from pyvm.evm.words import address_hex
 
 _STACK_SHOWN = 8  # words, after each step
 _BYTES_SHOWN = 64
+_TRACE_ENDS = 25
 
 
 def step_lines(step: Effects, frame: Frame, argument: str | None) -> Iterator[str]:
@@ -47,7 +48,8 @@ def _effects(step: Effects, frame: Frame) -> Iterator[tuple[str, str]]:
 
 
 def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[str]:
-    """`decoded` has the rows for the sections "Function", "Returned", "Reason" and "Events"."""
+    """`decoded` has the rows for the sections "Function", "Returned", "Reason", "Console" and
+    "Events"."""
 
     def decoded_section(title: str) -> Iterator[str]:
         return _section(title, decoded[title]) if decoded.get(title) else iter(())
@@ -59,6 +61,11 @@ def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[st
         yield _label("Reason") + printable(reason).replace("\n", "\\n")
     else:
         yield from decoded_section("Returned" if result.success else "Reason")
+    if result.stack_trace:
+        yield from _section(
+            "Trace", [printable(row).replace("\n", "\\n") for row in _trace_rows(result)]
+        )
+    yield from decoded_section("Console")
     yield from decoded_section("Events")
     beside = f"intrinsic gas {result.intrinsic_gas:,} and refund {result.refund:,} not counted"
     yield f"{_label('Gas used')}{result.gas_used:,}  {style(f'({beside})', dim=True)}"
@@ -76,6 +83,14 @@ def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[st
             for log in result.logs
         ]
         yield from _section("Logs", logs)
+
+
+def _trace_rows(result: Result) -> list[str]:
+    """Innermost first, and a deep recursion in short."""
+    rows = [f"  at {frame}" for frame in reversed(result.stack_trace)]
+    if len(rows) > 2 * _TRACE_ENDS:
+        rows[_TRACE_ENDS:-_TRACE_ENDS] = [f"  … and {len(rows) - 2 * _TRACE_ENDS:,} more"]
+    return [result.cause or "", *rows]
 
 
 def _memory_rows(memory: bytes) -> Iterator[str]:
@@ -126,6 +141,11 @@ def result_json(result: Result) -> dict[str, Any]:
 
 def _decoded_json(result: Result) -> dict[str, Any]:
     fields: dict[str, Any] = {}
+    if result.stack_trace:
+        fields |= {
+            "cause": result.cause,
+            "stack_trace": [one._asdict() for one in result.stack_trace],
+        }
     if result.function:
         fields |= {"function": result.function, "returned": _value_json(result.returned)}
     if result.function or result.events:

@@ -58,9 +58,16 @@ class Cursor:
             case "out":
                 yield from self._forwards(FOREVER, floor=len(self.machine.frames))
             case "line":
-                yield from self._forwards((yield from lines.next_line(here)) or FOREVER)
+                yield from self._forwards((yield from lines.find(here, "line", False)) or FOREVER)
             case "lineBack":
-                yield from self._backwards((yield from lines.previous_line(here)) or 0)
+                yield from self._backwards((yield from lines.find(here, "line", True)) or 0)
+            case "statement":
+                target = yield from lines.find(here, move["stride"], move["back"])
+                yield from (
+                    self._backwards(target or 0)
+                    if move["back"]
+                    else self._forwards(target or FOREVER)
+                )
             case "pc":
                 pc = int(move["pc"])
                 otherwise = f"The run never reaches pc {pc} ({pc:#x}) of this code"

@@ -1,5 +1,9 @@
 """The public ways to run code: to its end, or a step at a time."""
 
+from collections import deque
+from typing import Any, Literal
+
+from pyvm.debug.call_stack import StackFrame
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.moves import Move
@@ -115,6 +119,14 @@ class Debugger:
         """Go back to where a line last began."""
         self._move({"to": "lineBack"})
 
+    def step_statement(
+        self, stride: Literal["into", "over", "out"] = "into", *, back: bool = False
+    ) -> None:
+        """Go to the next statement of Solidity: in any function, in this one, or in its caller."""
+        if stride not in ("into", "over", "out"):
+            raise InputError(f'a stride is "into", "over" or "out", not {stride!r}')
+        self._run({"to": "statement", "stride": stride, "back": back})
+
     def run(self) -> Result | None:
         """Run to the next breakpoint, or else to the end and give the result."""
         self._run({"to": "continue"})
@@ -170,8 +182,27 @@ class Debugger:
     @property
     def line(self) -> SourceLine | None:
         """Of the instruction about to run, if its code has a source."""
-        place = self._inspection.place_of(self._cursor.machine)
+        place = self._inspection.lines.place_at(self.position)
         return self._inspection.sources.source_line(place) if place else None
+
+    @property
+    def call_stack(self) -> list[StackFrame]:
+        """The functions and modifiers that are running, outermost first. It needs an artifact."""
+        if (run := self._inspection.lines.compiled) is None:
+            return []
+        from pyvm.debug.solidity.library import call_stack
+
+        return call_stack(run, self.position)
+
+    def variables(self, out: int = 0) -> dict[str, Any]:
+        """Those with a certain value, in the innermost function or in one `out` callers from it."""
+        inspection = self._inspection
+        if (run := inspection.lines.compiled) is None:
+            return {}
+        from pyvm.debug.solidity.library import variables
+
+        deque(inspection.profile.work, 0)  # it finds the keys of mappings
+        return variables(run, inspection.timeline, self.position, inspection.profile.preimage, out)
 
     @property
     def _frame(self) -> Frame:

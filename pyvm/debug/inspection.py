@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 from pyvm import crypto
-from pyvm.contracts.source.place import Place
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.lines import Lines
 from pyvm.debug.places import Places
@@ -56,7 +55,7 @@ class Inspection:
         self.start = partial(start, scenario, self.call, world, engine)
         self.timeline = Timeline(self.start)
         self.sources = Places(scenario)
-        self.lines = Lines(self.sources, self.timeline)
+        self.lines = Lines(self.sources, self.timeline, self.start)
         self.decoding = Decoding(scenario, self.sources.artifact_of, None, _MOST_DECODED_VALUES)
         self.name_of = lru_cache(256)(self._name_of)
         self.slot_names_of = lru_cache(64)(self._slot_names_of)
@@ -64,10 +63,12 @@ class Inspection:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.start(), self.scenario, self.sources)
+        return Profile(self.start(), self.scenario, self.sources, self.lines.compiled_lines())
 
     def snapshot(self, position: int, stop: Breakpoint | None = None) -> Snapshot:
         last = self.effects(position - 1)
+        if self.lines.compiled:  # now, since it may move the machine
+            self.lines.compiled.followed(position)
         machine, upcoming, limit = self.timeline.seek(position), None, None
         if machine.outcome:
             upcoming = last if machine.outcome.faulted else None
@@ -86,13 +87,6 @@ class Inspection:
             if self.timeline.seek(position).outcome is None:
                 self.timeline.take(self._remember_step)
         return self._effects.get(position)
-
-    def place_of(self, machine: Machine) -> Place | None:
-        """Of the instruction about to run or, in a compiler's helper, of the one that it serves."""
-        code, pc = machine.frame.message.code, machine.frame.pc
-        is_helper = self.sources.is_helper(code, pc)
-        served = self.profile.served_at(machine.position) if is_helper else None
-        return self.sources.place(code, pc if served is None else served)
 
     def label_of(self, code: bytes) -> str | None:
         artifact = self.sources.artifact_of(code)
@@ -123,8 +117,7 @@ class Inspection:
         self._effects[effects.position] = effects
 
     def _slot_names_of(self, code: bytes) -> Callable[[Word], str | None] | None:
-        artifact = self.sources.artifact_of(code)
-        layout = artifact.storage_layout if artifact else None
+        layout = self.sources.compiled.layout_of(code) if self.sources.compiled else None
         if not layout:
             return None
         from pyvm.contracts.source.slot_names import SlotNames

@@ -1,71 +1,93 @@
 """The lines of a run: where a visit to one begins, and which comes before or after a step.
 
 In hex or mnemonics, a visit begins at a line's first instruction and at each JUMPDEST on it. In
-compiled code a line's instructions lie in several runs, with the compiler's own helpers between
-them, so it takes the steps before to tell.
+compiled code it takes the steps before to tell, and `solidity/` follows them.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from functools import cached_property
+from itertools import repeat
+from typing import TYPE_CHECKING
 
-from pyvm.contracts.source.place import Line
+from pyvm.contracts.source.place import Line, Place
+from pyvm.debug.moves import Stride
 from pyvm.debug.places import EDITOR, Places
-from pyvm.debug.timeline import Timeline
+from pyvm.debug.timeline import Timeline, Work
 from pyvm.debug.timeline.search import PastStep, Search, last_step_where
+from pyvm.evm.machine import FOREVER, Machine
+
+if TYPE_CHECKING:
+    from pyvm.debug.solidity.run import SourceRun
 
 
 class Lines:
-    def __init__(self, places: Places, timeline: Timeline) -> None:
-        self._places, self._timeline = places, timeline
+    def __init__(self, places: Places, timeline: Timeline, start: Callable[[], Machine]) -> None:
+        self._places, self._timeline, self._start = places, timeline, start
+
+    @cached_property
+    def compiled(self) -> "SourceRun | None":
+        """The run in terms of its source, if it has any artifact."""
+        if self._places.compiled is None:
+            return None
+        from pyvm.debug.solidity.run import SourceRun
+
+        return SourceRun(self._places.compiled, self._start, self._timeline)
+
+    def follow(self, position: int) -> Work:
+        """Work that makes the view of this step complete. It may move the timeline."""
+        if self.compiled:
+            yield from self.compiled.reach(position)
+
+    def place_at(self, position: int) -> Place | None:
+        """Of the instruction about to run or, in a compiler's helper, of the one that it serves."""
+        visit = self.compiled.visit_at(position) if self.compiled else None
+        frame = self._timeline.seek(position).frame
+        if self.compiled and visit and visit.site:
+            return self.compiled.sources.place(visit.span_at(frame.pc))
+        return self._places.place(frame.message.code, frame.pc)
+
+    def compiled_lines(self) -> Iterator[Line | None]:
+        """The line of each step in turn."""
+        return self.compiled.lines() if self.compiled else repeat(None)
 
     def entries(self, code: bytes, line: Line) -> list[int]:
         """Every pc at which a visit to this line may begin."""
-        return self._places.entries(code, *line)
+        if line[0] == EDITOR:
+            return self._places.entries(code, line[1])
+        source = self.compiled.sources.code_of(code) if self.compiled else None
+        return source.pcs_of(line) if source else []
 
     def is_visit(self, position: int, line: Line) -> Generator[None, None, bool]:
-        """Whether a visit begins at this step, which is at one of the line's entries.
-
-        None does when a function or a contract that the line has called returns to it.
-        """
-        if line[0] == EDITOR:
+        """Whether a visit begins at this step, which is at one of the line's entries."""
+        if line[0] == EDITOR or self.compiled is None:
             return True
-        yield from self._timeline.travel(position)
-        places, frame = self._places, self._timeline.machine.frame
-        code, pc, depth = frame.message.code, frame.pc, len(self._timeline.machine.frames) - 1
-        place = places.place(code, pc)
-        if place is None or places.line(code, pc) != line:
-            return True
-        nesting, is_resumed = 0, False
+        return (yield from self.compiled.begins_line(position, line))
 
-        def decides(step: PastStep) -> bool:
-            nonlocal nesting, is_resumed
-            if step.depth != depth:
-                return False
-            nesting -= places.nesting(code, step.pc)
-            there = places.line(code, step.pc)
-            if nesting > 0 or (nesting == 0 and there is None):
-                return False
-            is_resumed = nesting == 0 and there == line and step.pc != pc
-            # The later lines of a long statement, such as its arguments, are a part of it.
-            is_part = there and there[0] == place.file and place.line < there[1] <= place.end_line
-            return nesting < 0 or not is_part
+    def find(self, position: int, stride: Stride, is_back: bool) -> Search:
+        """The next step that comes onto a line or a statement, or the last."""
+        found = None
+        if self.compiled:
+            from pyvm.debug.solidity.stepping import find_step
 
-        yield from last_step_where(self._timeline, position, decides, frame.start)
-        return not is_resumed
+            found = yield from find_step(self.compiled, position, stride, is_back)
+        if stride not in ("line", "into") or not self._places.has_own_lines:
+            return found
+        if is_back:
+            return (yield from self._previous_line(position, found or 0)) or found
+        return (yield from self._next_line(position, found or FOREVER)) or found
 
-    def next_line(self, position: int) -> Search:
-        """The first step after this one that comes onto a line."""
+    def _next_line(self, position: int, until: int) -> Search:
         timeline, machine = self._timeline, self._timeline.machine
         yield from timeline.travel(position)
         line = self._places.line(machine.frame.message.code, machine.frame.pc)
-        while machine.position != timeline.end:
+        while machine.position < timeline.within_run(until):
             timeline.stride(machine.position + 1)
             if self._comes_onto_line(machine.frame.message.code, machine.frame.pc, line):
                 return machine.position
             yield
         return None
 
-    def previous_line(self, position: int) -> Search:
-        """The last step before this one that comes onto a line."""
+    def _previous_line(self, position: int, earliest: int) -> Search:
         found: PastStep | None = None
 
         def is_before_it(step: PastStep) -> bool:
@@ -76,7 +98,7 @@ class Lines:
             found = step if line else found
             return False
 
-        yield from last_step_where(self._timeline, position, is_before_it)
+        yield from last_step_where(self._timeline, position, is_before_it, earliest)
         return found.position if found else None
 
     def _comes_onto_line(self, code: bytes, pc: int, previous: Line | None) -> bool:

@@ -9,6 +9,17 @@ class PlainMove(TypedDict):
     to: Literal["step", "back", "over", "out", "end", "line", "lineBack", "continue", "reverse"]
 
 
+Stride: TypeAlias = Literal["line", "into", "over", "out"]
+
+
+class ToStatement(TypedDict):
+    """Of compiled source: the next in any function, the next in this one, or in its caller."""
+
+    to: Literal["statement"]
+    stride: Stride
+    back: bool
+
+
 class ToPosition(TypedDict):
     to: Literal["position"]
     position: int
@@ -40,4 +51,6 @@ class ToSlotOrigin(TypedDict):
     transient: bool
 
 
-Move: TypeAlias = PlainMove | ToPosition | ToPc | ToStackOrigin | ToMemoryOrigin | ToSlotOrigin
+Move: TypeAlias = (
+    PlainMove | ToStatement | ToPosition | ToPc | ToStackOrigin | ToMemoryOrigin | ToSlotOrigin
+)

@@ -1,6 +1,7 @@
-"""Where each instruction stands: in a compiler's source, or in the editor's hex or mnemonics."""
+"""A scenario's texts: its compilers' sources, and the editor's hex or mnemonics."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,22 +26,33 @@ class SourceLine(NamedTuple):
 
 
 class Places:
-    """`Sources` says what each method means. Here they also answer for code with no artifact."""
+    """`place`, `line` and `entries` are of the editor's. `lines.py` answers for both."""
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         self._spans_of = lru_cache(64)(self._read_spans)
 
     @cached_property
-    def compiled(self) -> "Sources[Artifact] | None":
+    def compiled(self) -> "Sources | None":
         scenario = self._scenario
         if not scenario.artifacts:
             return None
         from pyvm.contracts.source.positions import Sources
 
         own = scenario.program.source
-        texts = {file.id: own if file.text is None else file.text for file in scenario.sources}
-        return Sources(scenario.artifacts, texts, scenario.fork)
+        files = (
+            replace(file, text=own) if file.text is None else file for file in scenario.sources
+        )
+        return Sources(scenario.artifacts, files, scenario.fork)
+
+    @cached_property
+    def has_own_lines(self) -> bool:
+        program = self._scenario.program
+        return (
+            program.language == "evm"
+            and bool(program.source)
+            and not self.artifact_of(program.code)
+        )
 
     def artifact_of(self, code: bytes) -> Artifact | None:
         return self.compiled.artifact_of(code) if self.compiled else None
@@ -48,7 +60,7 @@ class Places:
     def place(self, code: bytes, pc: int) -> Place | None:
         if span := self._spans_of(code).get(pc):
             return Place(EDITOR, *span)
-        return self.compiled.place(code, pc) if self.compiled else None
+        return None
 
     def source_line(self, place: Place) -> SourceLine:
         scenario = self._scenario
@@ -60,11 +72,9 @@ class Places:
     def line(self, code: bytes, pc: int) -> Line | None:
         if span := self._spans_of(code).get(pc):
             return EDITOR, span[0]
-        return self.compiled.line(code, pc) if self.compiled else None
+        return None
 
-    def entries(self, code: bytes, file: int, line: int) -> list[int]:
-        if file != EDITOR:
-            return self.compiled.entries(code, file, line) if self.compiled else []
+    def entries(self, code: bytes, line: int) -> list[int]:
         spans = self._spans_of(code)
         # A line with no instruction, such as a label's, stands for the next one that has.
         line = min((span[0] for span in spans.values() if span[0] >= line), default=0)
@@ -74,12 +84,6 @@ class Places:
     def is_loop_head(self, code: bytes, pc: int) -> bool:
         """Whether a loop in the editor's text may begin here, even in the middle of a line."""
         return code[pc : pc + 1] == _JUMPDEST and pc in self._spans_of(code)
-
-    def nesting(self, code: bytes, pc: int) -> int:
-        return self.compiled.nesting(code, pc) if self.compiled else 0
-
-    def is_helper(self, code: bytes, pc: int) -> bool:
-        return self.compiled.is_helper(code, pc) if self.compiled else False
 
     def _read_spans(self, code: bytes) -> Mapping[int, Span]:
         scenario, program = self._scenario, self._scenario.program

@@ -3,8 +3,6 @@
 It has a machine of its own, so the fast path pays nothing for it.
 """
 
-from array import array
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -41,14 +39,15 @@ class Tally:
     first: int
     pc: int
     name: str
-    line: Line | None
-    is_helper: bool  # one of the compiler's, whose gas counts for the line that it works for
+    line: Line | None  # of hex or mnemonics
     runs: int = 0
     gas: int = 0
 
 
 class Profile:
-    def __init__(self, machine: Machine, scenario: Scenario, sources: Places) -> None:
+    def __init__(
+        self, machine: Machine, scenario: Scenario, sources: Places, lines: Iterator[Line | None]
+    ) -> None:
         self.steps = 0
         self.complete = False
         self.has_memory = self.has_return_data = False  # in any frame, at any step
@@ -60,14 +59,9 @@ class Profile:
         self._marks: dict[MarkKind, list[int]] = {kind: [] for kind in get_args(MarkKind)}
         self.preimage = Preimages()
         self._sources = sources
-        # From each of these steps on, helpers work for the instruction at that pc, or for none.
-        self._served_from, self._served = array("q", [0]), array("q", [-1])
-        self.work = chain(self._walk(machine), self.preimage.recall(scenario, machine.engine))
-
-    def served_at(self, step: int) -> int | None:
-        """The pc of the instruction for which the helper that runs at this step is working."""
-        pc = self._served[bisect_right(self._served_from, step) - 1]
-        return pc if pc >= 0 and step < self.steps else None
+        self.work = chain(
+            self._walk(machine, lines), self.preimage.recall(scenario, machine.engine)
+        )
 
     def marks(self) -> list[tuple[int, MarkKind]]:
         """A sample of each kind, spread evenly."""
@@ -77,10 +71,8 @@ class Profile:
             for step in steps[:: len(steps) // _MARKS_OF_A_KIND + 1]
         )
 
-    def _walk(self, machine: Machine) -> Iterator[None]:
-        # For each frame: the last instruction that is no helper's, and the line that pays.
-        served: list[Tally | None] = [None]
-        paying: list[Line | None] = [None]
+    def _walk(self, machine: Machine, lines: Iterator[Line | None]) -> Iterator[None]:
+        paying: list[Line | None] = [None]  # for each frame
         self._count_call_without_steps(machine)
         while machine.outcome is None and self.steps < MOST_STEPS:
             frame, depth = machine.frame, len(machine.frames) - 1
@@ -98,16 +90,11 @@ class Profile:
             self.has_memory |= bool(frame.memory)
             self.has_return_data |= bool(machine.frame.return_data)
             tally = self._count(code, pc, cost, machine.env.fork)
-            if tally.is_helper:
-                self._serve(served[depth])
-                tally = served[depth] or tally
-            else:
-                served[depth] = tally
             # Code without lines is paid for by the line that called it.
-            line = paying[depth] = tally.line or paying[depth]
+            line = paying[depth] = next(lines) or tally.line or paying[depth]
             self.gas_by_line[line] += cost
             if len(machine.frames) - 1 > depth:
-                served[depth + 1 :], paying[depth + 1 :] = [None], [line]
+                paying[depth + 1 :] = [line]
             self.steps += 1
             yield
         self.complete = True
@@ -126,20 +113,13 @@ class Profile:
         if tally is None:
             name, place = Bytecode(code, fork).name_at(pc), self._sources.place(code, pc)
             line = (place.file, place.line) if place else None
-            is_helper = self._sources.is_helper(code, pc)
-            tally = tallies[pc] = Tally(self.steps, pc, name, line, is_helper)
+            tally = tallies[pc] = Tally(self.steps, pc, name, line)
         tally.runs += 1
         tally.gas += cost
         self.dearest[code] = max(self.dearest[code], tally.gas)
         self.runs_by_name[tally.name] += 1
         self.gas_by_name[tally.name] += cost
         return tally
-
-    def _serve(self, served: Tally | None) -> None:
-        pc = served.pc if served else -1
-        if pc != self._served[-1]:
-            self._served_from.append(self.steps)
-            self._served.append(pc)
 
     def _note(self, step: Effects, memory: bytearray) -> int:
         if step.error or step.opcode is None:

@@ -1,8 +1,11 @@
 """What the public API gives back: the result of a run, and the account of a step."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
+from pyvm.debug.call_stack import StackFrame
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.places import Places
 from pyvm.debug.sentences import sentence
@@ -11,7 +14,7 @@ from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.receipts import matches_receipt, transaction_gas
-from pyvm.formats.scenario.world import intrinsic_gas_of
+from pyvm.formats.scenario.world import intrinsic_gas_of, start
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +47,24 @@ class Result:
     transaction_gas: int | None = None  # of a whole transaction, as its receipt gives it
     matches_receipt: bool | None = None  # in status, gas and logs
 
+    @property
+    def stack_trace(self) -> list[StackFrame]:
+        """Of a failure in code that has an artifact: outermost first. It runs the call again."""
+        return self._failure[1]
+
+    @property
+    def cause(self) -> str | None:
+        """Of a failure, in words: "transfer is not payable, but was sent 1 wei"."""
+        return self._failure[0] or self.error
+
+    @cached_property
+    def _failure(self) -> tuple[str | None, list[StackFrame]]:
+        explain = vars(self).pop("_explain", None)
+        return explain() if explain else (None, [])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_failure": self._failure} | vars(self)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Step:
@@ -73,7 +94,7 @@ def result_of(
     output = decoding.outcome(frame.message, frame.outcome) if frame.outcome.success else None
     values = output.data.python() if output and output.is_certain else ()
     events = (_event(decoding, log, state.code(log.address)) for log in state.logs.values())
-    return Result(
+    result = Result(
         success=frame.outcome.success,
         error=frame.outcome.error,
         output=frame.outcome.output,
@@ -91,6 +112,20 @@ def result_of(
         transaction_gas=transaction_gas(machine),
         matches_receipt=matches_receipt(call, machine),
     )
+    if not result.success and scenario.artifacts:
+        again = partial(start, scenario, call, state.world, machine.engine)
+        vars(result)["_explain"] = partial(_explain, scenario, again, result.steps, decoding)
+    return result
+
+
+def _explain(
+    scenario: Scenario, again: Callable[..., Machine], steps: int, decoding: Decoding
+) -> tuple[str | None, list[StackFrame]]:
+    from pyvm.debug.solidity.library import explain_failure
+
+    sources = Places(scenario).compiled
+    assert sources is not None
+    return explain_failure(again, steps, sources, decoding)
 
 
 def _event(decoding: Decoding, log: Log, code: bytes) -> Event | None:

@@ -1,10 +1,10 @@
 """The view of one moment of a run. It only reads the debugger's snapshot, and moves nothing."""
 
+from bisect import bisect_right
 from functools import lru_cache
 from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
-from pyvm.debug.places import EDITOR
 from pyvm.debug.sequence import ending_of
 from pyvm.debug.steps import gas_left, memory_range
 from pyvm.evm.bytecode import Bytecode
@@ -16,8 +16,20 @@ from pyvm.view.explanation import Explanation, explain, explain_last
 from pyvm.view.listing import Listing, ProgramRow
 from pyvm.view.logs import LogRow, logs_page
 from pyvm.view.results import RunResult, run_result
-from pyvm.view.shapes import Amount, ByteRow, Hex, Page, Window, byte_page
+from pyvm.view.shapes import (
+    Amount,
+    ByteRow,
+    Hex,
+    Page,
+    SourceRange,
+    Window,
+    byte_page,
+    source_range,
+)
+from pyvm.view.solidity_shapes import ConsoleRow, SolidityView
 from pyvm.view.stack import StackRow, stack_page
+
+_MOST_CONSOLE_LINES = 200
 
 
 class Windows(TypedDict, total=False):
@@ -49,16 +61,6 @@ class FrameView(TypedDict):
     memorySize: int
 
 
-class SourceRange(TypedDict):
-    """Lines and columns count from 1, columns in code points; the end is exclusive."""
-
-    file: int | None  # a SourceFile's id, or none for the editor's hex or mnemonics
-    line: int
-    column: int
-    endLine: int
-    endColumn: int
-
-
 class View(TypedDict):
     """Recordings store views, so a field that is added has to be `NotRequired`."""
 
@@ -72,6 +74,8 @@ class View(TypedDict):
     next: Explanation | None  # about to run; once done, none or else the one that failed
     last: Explanation | None  # has just run; its changes are highlighted
     source: SourceRange | None
+    solidity: NotRequired[SolidityView]  # if the scenario has an artifact
+    console: NotRequired[list[ConsoleRow]]  # the latest lines of console.log
     result: RunResult | None
     program: Page[ProgramRow]  # `focus` is the arrow's row
     stack: Page[StackRow]
@@ -127,6 +131,12 @@ class Viewer:
             view["arguments"] = arguments_view(inspection, frame.message)
         if (table := inspection.decoding.table) and table.wanted:
             view["wantedNames"] = sorted(table.wanted)
+        if run := inspection.lines.compiled:
+            from pyvm.view.solidity import solidity_view
+
+            view["solidity"] = solidity_view(snapshot, run)
+        if console := _console(snapshot):
+            view["console"] = console
         if snapshot.stop:
             from pyvm.debug.breakpoint_text import describe
 
@@ -165,13 +175,11 @@ def _focus(snapshot: Snapshot, last: Explanation | None) -> int | None:
 
 
 def _source(snapshot: Snapshot) -> SourceRange | None:
-    place = snapshot.inspection.place_of(snapshot.machine)
-    if place is None:
-        return None
-    return {
-        "file": None if place.file == EDITOR else place.file,
-        "line": place.line,
-        "column": place.column,
-        "endLine": place.end_line,
-        "endColumn": place.end_column,
-    }
+    place = snapshot.inspection.lines.place_at(snapshot.machine.position)
+    return source_range(place) if place else None
+
+
+def _console(snapshot: Snapshot) -> list[ConsoleRow]:
+    console = snapshot.inspection.timeline.calls.console
+    printed = range(bisect_right(console.steps, snapshot.machine.position))[-_MOST_CONSOLE_LINES:]
+    return [{"step": console.steps[index], "text": console.line(index)} for index in printed]

@@ -72,6 +72,7 @@ class Run:
         yield from self.prepare()
         if self.cursor:
             self.notice = yield from self.cursor.move(move)
+            yield from self.cursor.inspection.lines.follow(self.cursor.position)
 
     def surveying(self) -> Work:
         for _ in self.prepare():

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, NotRequired, TypedDict, TypeVar
 
+from pyvm.contracts.source.place import Place
+from pyvm.debug.places import EDITOR
 from pyvm.debug.timeline.calls import KEPT_BYTES
 
 # The scenario's format declares these. The string is the type's name in TypeScript.
@@ -49,6 +51,26 @@ class Bytes(TypedDict):
 class Range(TypedDict):
     start: int
     size: int
+
+
+class SourceRange(TypedDict):
+    """Lines and columns count from 1, columns in code points; the end is exclusive."""
+
+    file: int | None  # a SourceFile's id, or none for the editor's hex or mnemonics
+    line: int
+    column: int
+    endLine: int
+    endColumn: int
+
+
+def source_range(place: Place) -> SourceRange:
+    return {
+        "file": None if place.file == EDITOR else place.file,
+        "line": place.line,
+        "column": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
 
 
 def page(

@@ -22,6 +22,10 @@ def message(text: bytes) -> str:
     return f"message {crc32(text):x}"
 
 
+def is_panic(output: bytes) -> bool:
+    return output[:4].hex() == _PANIC
+
+
 def explaining(output: bytes) -> frozenset[str]:
     """The failures that could have reverted with this."""
     selector, first = output[:4].hex(), int.from_bytes(output[4:36])

@@ -3,48 +3,59 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from pyvm.contracts.source.place import Place
 from pyvm.evm.bytecode import Bytecode
 
-# "whole" is a contract or a Yul object; "block" is any other range that ends in a brace.
-Extent = Literal["whole", "function", "block", "statement"]
-
-_WHOLE = re.compile(rb"(?:abstract|contract|library|object)\s")
-_FUNCTION = re.compile(rb"(?:function|constructor|fallback|receive)\b")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 
 
 class Entry(NamedTuple):
+    """What the map says of one instruction."""
+
     file: int
     start: int
     end: int
     nesting: int  # 1 for a jump into a function, -1 for a jump out of one
 
 
+class Span(NamedTuple):
+    """A range of a file, in bytes."""
+
+    file: int
+    start: int
+    end: int
+    line: int  # on which it starts
+
+    def holds(self, other: "Span") -> bool:
+        return self.file == other.file and self.start <= other.start and other.end <= self.end
+
+
 class Text:
     """solc counts bytes of UTF-8, and people count characters."""
 
-    def __init__(self, text: str) -> None:
-        self._bytes = text.encode(errors="replace")
-        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self._bytes))]
+    def __init__(self, file: int, name: str, text: str) -> None:
+        self.file, self.name = file, name
+        self.bytes = text.encode(errors="replace")
+        self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self.bytes))]
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.file, int(start), int(end), self.line_at(start))
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        return max(bisect_right(self._line_starts, offset), 1)
 
-    def locate(self, offset: int) -> tuple[int, int]:
+    def last_line(self, span: Span) -> int:
+        return self.line_at(max(span.end - 1, span.start))
+
+    def place(self, span: Span) -> Place:
+        return Place(self.file, *self._locate(span.start), *self._locate(span.end))
+
+    def _locate(self, offset: int) -> tuple[int, int]:
         line = self.line_at(offset)
-        before = self._bytes[self._line_starts[line - 1] : offset]
+        before = self.bytes[self._line_starts[line - 1] : offset]
         return line, len(before.decode(errors="ignore")) + 1
-
-    def extent(self, start: int, end: int) -> Extent:
-        if self._bytes[end - 1 : end] != b"}":
-            return "statement"
-        if _WHOLE.match(self._bytes, start):
-            return "whole"
-        if self.line_at(start) == self.line_at(end):
-            return "statement"
-        return "function" if _FUNCTION.match(self._bytes, start) else "block"
 
 
 def entries_by_pc(code: Bytecode, source_map: str) -> dict[int, Entry]:

@@ -1,111 +1,114 @@
-"""Ties running code to its artifact, and each instruction to its place in the source."""
+"""Ties running code to its artifact, and to the source files that the artifact points into."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import islice
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
-from pyvm.contracts.source.maps import Entry, Extent, Text, entries_by_pc
-from pyvm.contracts.source.place import Line, Place
+from pyvm.contracts.abi import Abi
+from pyvm.contracts.model import Artifact, SourceFile
+from pyvm.contracts.source.code import SourceCode
+from pyvm.contracts.source.guessing import guess_symbols
+from pyvm.contracts.source.maps import Entry, Span, Text, entries_by_pc
+from pyvm.contracts.source.matching import Match, Template, best_match
+from pyvm.contracts.source.place import Place
+from pyvm.contracts.source.symbols import ContractSymbols, FileSymbols
+from pyvm.contracts.source.syntax import MALFORMED
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.forks import Fork
 
-_JUMPDEST, _RETURN = b"\x5b", b"\xf3"
+T = TypeVar("T")
 
 
-class Compiled(Protocol):
-    @property
-    def creation(self) -> bytes: ...
-    @property
-    def runtime(self) -> bytes: ...
-    @property
-    def creation_map(self) -> str | None: ...
-    @property
-    def runtime_map(self) -> str | None: ...
-
-
-Artifact = TypeVar("Artifact", bound=Compiled)
-
-
-class Sources(Generic[Artifact]):
-    def __init__(self, artifacts: Sequence[Artifact], texts: Mapping[int, str], fork: Fork) -> None:
+class Sources:
+    def __init__(
+        self, artifacts: Sequence[Artifact], files: Iterable[SourceFile], fork: Fork
+    ) -> None:
         self._artifacts, self._fork = artifacts, fork
-        self._texts = {file: Text(text) for file, text in texts.items()}
-        self.artifact_of = lru_cache(256)(self._artifact_of)
-        self._map_of = lru_cache(64)(self._read_map)
-
-    def place(self, code: bytes, pc: int) -> Place | None:
-        entry = self._map_of(code).get(pc)
-        text = self._texts.get(entry.file) if entry else None
-        if entry is None or text is None:
-            return None
-        return Place(entry.file, *text.locate(entry.start), *text.locate(entry.end))
-
-    def line(self, code: bytes, pc: int) -> Line | None:
-        """For stepping. An instruction that stands for a whole block has none, or stepping would
-        bounce between each statement and the top of its function."""
-        entry = self._map_of(code).get(pc)
-        return self._first_line(entry) if entry and self._extent(entry) == "statement" else None
-
-    def entries(self, code: bytes, file: int, line: int) -> list[int]:
-        """The pcs at which execution comes onto a line or, if the line has no statement, into the
-        function that it begins."""
-        mapped, wanted = self._map_of(code), (file, line)
-        found, previous = [], None
-        for pc in mapped:
-            here = self.line(code, pc)
-            if here == wanted and (here != previous or code[pc : pc + 1] == _JUMPDEST):
-                found.append(pc)
-            previous = here
-        heads = (
-            pc
-            for pc, entry in mapped.items()
-            if self._extent(entry) == "function" and self._first_line(entry) == wanted
+        self._files = {file.id: file for file in files if file.text}
+        self.text = lru_cache(None)(self._text)
+        self.code_of = lru_cache(256)(self._code_of)
+        self._match = lru_cache(256)(lambda code: best_match(code, self._templates))
+        self._abi_of = lru_cache(256)(
+            lambda code: Abi.from_json(getattr(self.artifact_of(code), "abi", None))
         )
-        return found or list(islice(heads, 1))
+        self._stored_symbols = lru_cache(None)(self._read_symbols)
 
-    def nesting(self, code: bytes, pc: int) -> int:
-        """1 if this instruction jumps into a function of the source, -1 if out of one, else 0."""
-        entry = self._map_of(code).get(pc)
-        return entry.nesting if entry else 0
+    def artifact_of(self, code: bytes) -> Artifact | None:
+        match = self._match(code)
+        return match.artifact if match else None
 
-    def is_helper(self, code: bytes, pc: int) -> bool:
-        """Whether it is the compiler's own, such as an overflow check: such code has no source or,
-        via IR, that of the whole contract. It works for the line that ran before it."""
-        entry = self._map_of(code).get(pc)
-        if entry is None or self._extent(entry) not in (None, "whole"):
-            return False
-        # A constructor's RETURN pays for all of the code, which is no one line's doing.
-        return code[pc : pc + 1] != _RETURN
-
-    def _extent(self, entry: Entry) -> Extent | None:
-        text = self._texts.get(entry.file)
-        return text.extent(entry.start, entry.end) if text else None
-
-    def _first_line(self, entry: Entry) -> Line:
-        return entry.file, self._texts[entry.file].line_at(entry.start)
-
-    def _artifact_of(self, code: bytes) -> Artifact | None:
-        artifacts = self._artifacts if code else ()
-        matches = (
-            [a for a in artifacts if code == a.runtime]
-            or [a for a in artifacts if _same_but_for_immutables(code, a.runtime)]
-            or [a for a in artifacts if a.creation and code.startswith(a.creation)]
-        )
-        return matches[0] if matches else None
-
-    def _read_map(self, code: bytes) -> Mapping[int, Entry]:
+    def layout_of(self, code: bytes) -> Mapping[str, Any] | None:
+        """Its storage layout, in solc's format."""
         artifact = self.artifact_of(code)
-        if artifact is None or not self._texts:
-            return {}
-        deployed = _same_but_for_immutables(code, artifact.runtime)
-        source_map = artifact.runtime_map if deployed else artifact.creation_map
-        return entries_by_pc(Bytecode(code, self._fork), source_map) if source_map else {}
+        return (artifact.symbols or artifact.storage_layout) if artifact else None
+
+    def names_of(self, code: bytes, calldata: bytes) -> tuple[str | None, str | None]:
+        """The contract and the function that is called, for code with no source."""
+        if (match := self._match(code)) is None:
+            return None, None
+        item = self._abi_of(code).function(calldata[:4])
+        function = "constructor" if match.is_creation else item.name if item else None
+        return match.artifact.name.rpartition(":")[2] or None, function
+
+    def place(self, span: Span) -> Place:
+        return self.text(span.file).place(span)
+
+    def _text(self, file: int) -> Text:
+        return Text(file, self._files[file].name, self._files[file].text or "")
+
+    @cached_property
+    def _templates(self) -> list[Template]:
+        runtimes, creations = [], []
+        for artifact in self._artifacts:
+            symbols = _if_sound(ContractSymbols, artifact.symbols)
+            runtimes.append(
+                Template(Match(artifact, False), symbols.runtime_links if symbols else ())
+            )
+            creations.append(
+                Template(Match(artifact, True), symbols.creation_links if symbols else ())
+            )
+        return runtimes + creations
+
+    def _code_of(self, code: bytes) -> SourceCode | None:
+        """None unless some of its source is at hand."""
+        if (match := self._match(code)) is None:
+            return None
+        artifact, bytecode = match.artifact, Bytecode(code, self._fork)
+        source_map = artifact.creation_map if match.is_creation else artifact.runtime_map
+        entries = entries_by_pc(bytecode, source_map) if source_map and self._files else {}
+        used = dict.fromkeys(entry.file for entry in entries.values() if entry.file in self._files)
+        if not used:
+            return None
+        contract = _if_sound(ContractSymbols, artifact.symbols)
+        files = {file: self._stored_symbols(file) for file in used}
+        if not all(files.values()):
+            contract = None
+        if contract:  # optimised code may never mention the file of a function that it inherits
+            files |= {file: self._stored_symbols(file) for file in self._declaring(contract.bases)}
+        symbols = {file: one or self._guess(file, entries) for file, one in files.items()}
+        spans = {
+            pc: self.text(entry.file).span(entry.start, entry.end)
+            for pc, entry in entries.items()
+            if entry.file in used
+        }
+        return SourceCode(match, bytecode, entries, spans, symbols, contract)
+
+    def _declaring(self, contracts: list[str]) -> Iterable[int]:
+        for file in self._files:
+            if (symbols := self._stored_symbols(file)) and symbols.contracts.keys() & contracts:
+                yield file
+
+    def _read_symbols(self, file: int) -> FileSymbols | None:
+        text = self.text(file)
+        return _if_sound(lambda stored: FileSymbols(stored, text), self._files[file].symbols)
+
+    def _guess(self, file: int, entries: Mapping[int, Entry]) -> FileSymbols:
+        ranges = {(entry.start, entry.end) for entry in entries.values() if entry.file == file}
+        return FileSymbols(guess_symbols(self.text(file), ranges), self.text(file))
 
 
-def _same_but_for_immutables(code: bytes, runtime: bytes) -> bool:
-    """A constructor fills immutables in where the compiler left zeros."""
-    return code == runtime or (
-        len(code) == len(runtime)
-        and all(ours == theirs or theirs == 0 for ours, theirs in zip(code, runtime, strict=True))
-    )
+def _if_sound(read: Callable[[Mapping[str, Any]], T], stored: Mapping[str, Any] | None) -> T | None:
+    try:
+        return read(stored) if stored else None
+    except MALFORMED:
+        return None

@@ -12,6 +12,7 @@ class Preimages:
     def __init__(self) -> None:
         self._data: dict[Word, bytes] = {}
         self._hashes: list[Word] = []  # sorted
+        self._keys: dict[bytes, dict[bytes, Word]] = {}  # by the last 32 bytes, then by the rest
 
     def __call__(self, slot: Word) -> tuple[bytes, int] | None:
         """The data whose hash this slot is, or lies just after; and how far after."""
@@ -24,3 +25,8 @@ class Preimages:
         if digest not in self._data and len(self._hashes) < _MOST:
             self._data[digest] = data
             insort(self._hashes, digest)
+            self._keys.setdefault(data[-32:], {})[data[:-32]] = digest
+
+    def keys_at(self, slot: Word) -> dict[bytes, Word]:
+        """What may be the keys of a mapping at this slot, each with its entry's slot."""
+        return self._keys.get(slot.to_bytes(32), {})

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from pyvm.debug.console import Console
 from pyvm.debug.timeline.failures import Failures
 from pyvm.evm.frame import Frame, Message, Outcome
 from pyvm.evm.machine import Machine
@@ -38,10 +39,12 @@ class CallIndex:
         self.records: list[CallRecord] = []
         self.rows: dict[int, int] = {}  # by start: one step begins one call at most
         self.failures = Failures()
+        self.console = Console()
         self._room = budget
 
     def entered(self, machine: Machine, frame: Frame) -> None:
         self.failures.entered(machine, frame)
+        self.console.entered(machine, frame)
         if frame.start in self.rows or (self._room < 0 and self.records):
             return
         message = frame.message

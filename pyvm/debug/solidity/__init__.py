@@ -1,0 +1,1 @@
+"""A run in terms of its source: functions, statements, variables and stack traces."""

@@ -1,0 +1,46 @@
+"""What a view says of a run's source. Apart from `solidity.py`, which plain hex never imports."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from pyvm.debug.moves import Move
+from pyvm.view.shapes import SourceRange
+
+
+class FunctionRow(TypedDict):
+    name: str  # "Token.transfer", or the address of code that is not known
+    level: int  # 0 for the outermost
+    file: str | None
+    source: SourceRange | None  # where it is, or where it calls the next
+    modifier: NotRequired[bool]
+    lacksCallers: NotRequired[bool]  # far into a long run, some that called it may be missing
+
+
+class VariableRow(TypedDict):
+    name: str
+    type: str
+    value: str
+    group: NotRequired[Literal["parameters", "returns", "locals", "state", "immutables"]]
+    unknown: NotRequired[bool]  # `value` says why: "optimised out"
+    whole: NotRequired[str]  # where `value` has an address in short, or by name
+    parts: NotRequired["list[VariableRow]"]
+    cut: NotRequired[bool]  # a `variables` request with `long` gives more of it
+    origin: NotRequired[Move]  # to the step that made it
+
+
+class StackTraceView(TypedDict):
+    cause: str
+    step: int  # at which the failure began
+    functions: list[FunctionRow]  # innermost first
+    omitted: int  # outer ones
+
+
+class SolidityView(TypedDict):
+    functions: list[FunctionRow]  # the call stack, innermost first
+    omitted: int  # outer ones
+    variables: list[VariableRow]  # of the innermost
+    trace: StackTraceView | None  # once the run has failed
+
+
+class ConsoleRow(TypedDict):
+    step: int  # just after the call
+    text: str
