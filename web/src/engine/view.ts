@@ -75,6 +75,12 @@ export interface CallRow {
 
 export type Caveat = "empty" | "undone";
 
+export interface ConsoleRow {
+  /** just after the call */
+  step: number;
+  text: string;
+}
+
 export interface ContractRow {
   address: Hex;
   label: string | null;
@@ -132,6 +138,19 @@ export interface FrameView {
   memorySize: number;
 }
 
+export interface FunctionRow {
+  /** "Token.transfer", or the address of code that is not known */
+  name: string;
+  /** 0 for the outermost */
+  level: number;
+  file: string | null;
+  /** where it is, or where it calls the next */
+  source: SourceRange | null;
+  modifier?: boolean;
+  /** far into a long run, some that called it may be missing */
+  lacksCallers?: boolean;
+}
+
 export interface Jump {
   pc: number;
   row: number | null;
@@ -159,6 +178,9 @@ export interface Mark {
   kind: "call" | "write" | "log" | "failure";
 }
 
+export type Move =
+  PlainMove | ToStatement | ToPosition | ToPc | ToStackOrigin | ToMemoryOrigin | ToSlotOrigin;
+
 export interface OpcodeGas {
   name: string;
   runs: number;
@@ -174,6 +196,11 @@ export interface Page<Row> {
   rows: Row[];
   /** the row that this step is about, which a panel scrolls into view */
   focus: number | null;
+}
+
+/** `continue` and `reverse` go to the next breakpoint, or else to the end or the start. */
+export interface PlainMove {
+  to: "step" | "back" | "over" | "out" | "end" | "line" | "lineBack" | "continue" | "reverse";
 }
 
 /** The slot is the hash of `data`, plus `offset`. */
@@ -239,6 +266,17 @@ export interface RunResult {
   decoded?: Decoded | null;
 }
 
+export interface SolidityView {
+  /** the call stack, innermost first */
+  functions: FunctionRow[];
+  /** outer ones */
+  omitted: number;
+  /** of the innermost */
+  variables: VariableRow[];
+  /** once the run has failed */
+  trace: StackTraceView | null;
+}
+
 /** Lines and columns count from 1, columns in code points; the end is exclusive. */
 export interface SourceRange {
   /** a SourceFile's id, or none for the editor's hex or mnemonics */
@@ -259,6 +297,16 @@ export interface StackRow {
   /** what the next instruction calls it */
   name: string | null;
   change: "pushed" | "swapped" | null;
+}
+
+export interface StackTraceView {
+  cause: string;
+  /** at which the failure began */
+  step: number;
+  /** innermost first */
+  functions: FunctionRow[];
+  /** outer ones */
+  omitted: number;
 }
 
 export interface StorageRow {
@@ -283,6 +331,8 @@ export interface StorageRow {
   /** the user's, or from a storage layout: "balanceOf[0x…]" */
   name: string | null;
 }
+
+export type Stride = "line" | "into" | "over" | "out";
 
 /** What is known of the whole run. It fills in while the page is idle. */
 export interface Survey {
@@ -309,6 +359,58 @@ export interface Survey {
   filled: ("memory" | "returnData" | "storage" | "logs")[];
 }
 
+export interface ToMemoryOrigin {
+  to: "memoryOrigin";
+  offset: number;
+}
+
+/** The next run of this pc in the current code, or else its first. */
+export interface ToPc {
+  to: "pc";
+  pc: number;
+}
+
+export interface ToPosition {
+  to: "position";
+  position: number;
+}
+
+export interface ToSlotOrigin {
+  to: "slotOrigin";
+  address: string;
+  slot: string;
+  transient: boolean;
+}
+
+/** An origin is the step that produced a value. */
+export interface ToStackOrigin {
+  to: "stackOrigin";
+  index: number;
+}
+
+/** Of compiled source: the next in any function, the next in this one, or in its caller. */
+export interface ToStatement {
+  to: "statement";
+  stride: Stride;
+  back: boolean;
+}
+
+export interface VariableRow {
+  name: string;
+  type: string;
+  value: string;
+  group?: "parameters" | "returns" | "locals" | "state" | "immutables";
+  /** `value` says why: "optimised out" */
+  unknown?: boolean;
+  /** where `value` has an address in short, or by name */
+  whole?: string;
+  parts?: VariableRow[];
+  /** a `variables` request with `long` gives more of it */
+  cut?: boolean;
+  /** to the step that made it */
+  origin?: Move;
+}
+
 /** Recordings store views, so a field that is added has to be `NotRequired`. */
 export interface View {
   position: number;
@@ -325,6 +427,10 @@ export interface View {
   /** has just run; its changes are highlighted */
   last: Explanation | null;
   source: SourceRange | null;
+  /** if the scenario has an artifact */
+  solidity?: SolidityView;
+  /** the latest lines of console.log */
+  console?: ConsoleRow[];
   result: RunResult | null;
   /** `focus` is the arrow's row */
   program: Page<ProgramRow>;
