@@ -25,6 +25,19 @@ _PIECE = re.compile(rb"([^\s;{}][^;{}]*)(;?)")
 _COMPOUND = re.compile(rb"(if|try|switch|for|while|do)\b")
 _NO_STATEMENT = re.compile(rb"\{|(?:unchecked|assembly|case|default|catch|code|object)\b")
 _CALLED = re.compile(rb"([\w$]+)\s*\(")
+_ARGUMENTS = re.compile(rb"\([^()]*\)")
+_KEYWORDS = {
+    "public",
+    "external",
+    "internal",
+    "private",
+    "pure",
+    "view",
+    "payable",
+    "virtual",
+    "override",
+    "returns",
+}
 _WORD = re.compile(rb"[\w$]+")
 
 
@@ -43,14 +56,15 @@ def guess_symbols(text: Text, ranges: Iterable[tuple[int, int]]) -> Json:
             owner, owner_end, is_yul = name, end, kind == "object"
             symbols["contracts"].append([name, start, end])
             continue
-        words = [word.decode() for word in _WORD.findall(source, start, opening)]
+        header = _ARGUMENTS.sub(b" ", source[start:opening].partition(b")")[2])
+        words = [word.decode() for word in _WORD.findall(header)]
         function = {
             "name": name,
             "of": owner if end <= owner_end else None,
             "kind": "assembly" if end <= function_end else kind,
             "at": [start, end],
             "payable": "payable" in words,
-            "modifiers": words[2:],
+            "modifiers": [word for word in words if word not in _KEYWORDS],
         }
         function_end = max(function_end, end)
         symbols["functions"].append(function)
