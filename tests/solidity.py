@@ -51,6 +51,7 @@ def _artifacts(output):
     return {
         name: {
             "name": name,
+            "abi": contract["abi"],
             "creation": contract["evm"]["bytecode"]["object"],
             "runtime": contract["evm"]["deployedBytecode"]["object"],
             "creationMap": contract["evm"]["bytecode"]["sourceMap"],
