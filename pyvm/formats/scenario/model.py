@@ -8,11 +8,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from pyvm import limits
 from pyvm.contracts.model import Artifact as Artifact
 from pyvm.contracts.model import SourceFile as SourceFile
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
 from pyvm.formats.scenario.events import EventBreakpoint
+from pyvm.formats.scenario.lessons import Exercise, Note
 from pyvm.formats.scenario.scalars import (
     Amount,
     Amount64,
@@ -188,3 +190,7 @@ class Scenario:
     moment: Moment = Moment()
     chain: Annotated[ChainState | None, SINCE_2] = None
     names: Annotated[tuple[UserName, ...], SINCE_2, _LIST_LIMIT] = ()
+    notes: Annotated[tuple[Note, ...], SINCE_2, AtMost(limits.NOTES), "A tour."] = ()
+    exercise: Annotated[Exercise | None, SINCE_2] = None
+    next: Annotated[str | None, NAME, SINCE_2, "A link to the next tour or exercise."] = None
+    baseline: Annotated[str | None, NAME, SINCE_2, "A link to the run to compare with."] = None

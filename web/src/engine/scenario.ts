@@ -206,6 +206,68 @@ export interface UserName {
   account?: Hex;
 }
 
+/** The instruction that a note is about, described so that it can be found after an edit. */
+export interface Anchor {
+  instruction: string;
+  /** The names of the instructions above it in the listing. */
+  before: string;
+  after: string;
+  /** The text of its line. */
+  line?: string;
+  pc: number;
+  /** Which of its runs, from 1. */
+  visit: number;
+}
+
+/** One stop of a tour. */
+export interface Note {
+  /** Markdown. HTML is shown as text, and pictures are not loaded. */
+  text: string;
+  step: number | "end";
+  call?: number;
+  /** Points at a stack item; 1 is the top. */
+  stack?: number;
+  /** Points at the bytes of memory from this offset. */
+  memory?: number;
+  /** Of those bytes. Left out, it is 32. */
+  size?: number;
+  /** Points at a slot of the running account. */
+  slot?: Hex;
+  /** With one, `step` and `lost` follow from it. */
+  anchor?: Anchor;
+  /** The run no longer has its step. */
+  lost?: boolean;
+  /** It is read from the source again. */
+  fromComment?: boolean;
+}
+
+/** An input for the last call, and what has to hold after it. What is left out is not checked. */
+export interface Case {
+  /** Left out, it is the call's own, as is `value`. */
+  data?: Hex;
+  value?: Amount;
+  outcome: "success" | "revert" | "any";
+  /** The top items, top first. */
+  stack?: Hex[];
+  output?: Hex;
+  storage?: { slot: Hex; value: Hex }[];
+}
+
+/** A task for the reader, and what counts as solving it. */
+export interface Exercise {
+  /** Markdown, as are the hints. */
+  task: string;
+  editable: ("code" | "calldata" | "value")[];
+  cases: Case[];
+  /** For each case. */
+  maxGas?: Amount;
+  /** Of the code that is called, in bytes. */
+  maxSize?: number;
+  hints?: string[];
+  /** Checksums of the parts that may not be edited. */
+  fixed?: Record<string, string>;
+}
+
 /** The one description of a run. */
 export interface Scenario {
   version: 1 | 2;
@@ -222,6 +284,14 @@ export interface Scenario {
   chain?: ChainState;
   /** Since version 2. */
   names?: UserName[];
+  /** A tour. Since version 2. */
+  notes?: Note[];
+  /** Since version 2. */
+  exercise?: Exercise;
+  /** A link to the next tour or exercise. Since version 2. */
+  next?: string;
+  /** A link to the run to compare with. Since version 2. */
+  baseline?: string;
 }
 
 /** A scenario as it is typed: any field may be missing, or loose ("1.5 ether"). */
@@ -238,4 +308,8 @@ export interface Draft {
   moment?: Partial<Moment>;
   chain?: Partial<ChainState>;
   names?: UserName[];
+  notes?: Partial<Note>[];
+  exercise?: Partial<Exercise>;
+  next?: string;
+  baseline?: string;
 }

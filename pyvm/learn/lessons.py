@@ -1,0 +1,15 @@
+"""Brings a scenario's tour and exercise up to date with its code, before it is shown or shared."""
+
+from dataclasses import replace
+
+from pyvm.formats.scenario.model import Scenario
+from pyvm.learn.exercises import checksums
+from pyvm.learn.tours import placed_notes
+
+
+def with_lesson_prepared(scenario: Scenario) -> Scenario:
+    """An exercise that has no checksums yet takes the scenario as its author's."""
+    exercise = scenario.exercise
+    if exercise and not exercise.fixed:
+        exercise = replace(exercise, fixed=checksums(scenario, exercise))
+    return replace(scenario, notes=placed_notes(scenario), exercise=exercise)
