@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 
 from pyvm import limits
 from pyvm.assembly.decoding import decode
-from pyvm.debug.places import EDITOR, Places
+from pyvm.debug.places import Places
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.bytecode import Bytecode
 from pyvm.formats.scenario.lessons import Anchor, Note
@@ -88,10 +88,11 @@ class _Trace:
     def place_comment(self, comment: CommentNote) -> Note:
         """Below the last instruction, a note is about the end."""
         code = self.order[0][0] if self.order else b""
-        pcs = self.places.entries(code, EDITOR, comment.line)
-        if comment.note.step == "end" or not pcs:
+        places = ((pc, self.places.place(code, pc)) for pc in self._listing(code)[1])
+        pc = next((pc for pc, place in places if place and place.line >= comment.line), None)
+        if comment.note.step == "end" or pc is None:
             return replace(comment.note, step="end")
-        step = self._visit((code, pcs[0]), comment.visit)
+        step = self._visit((code, pc), comment.visit)
         return replace(comment.note, step=step or 0, lost=step is None)
 
     def _find(self, anchor: Anchor) -> int | None:
@@ -105,33 +106,35 @@ class _Trace:
         ]
 
         def fit(instruction: Instruction) -> tuple[int, bool, int]:
-            distance = abs(instruction[1] - anchor.pc)
-            return self._likeness(anchor, instruction), instruction in self.steps, -distance
+            neighbours, is_same_line = self._likeness(anchor, instruction)
+            score = neighbours + is_same_line * (_NEIGHBOURS + 1)
+            return score, instruction in self.steps, -abs(instruction[1] - anchor.pc)
 
         best = max(namesakes, key=fit, default=None)
         if best is None:
             return None
-        neighbours = len(anchor.before.split() + anchor.after.split())
-        needed = min(1 if len(namesakes) == 1 else _ENOUGH_NEIGHBOURS, neighbours)
-        return self._visit(best, anchor.visit) if fit(best)[0] >= needed else None
+        known = len(anchor.before.split() + anchor.after.split())
+        needed = min(1 if len(namesakes) == 1 else _ENOUGH_NEIGHBOURS, known)
+        return self._visit(best, anchor.visit) if sum(self._likeness(anchor, best)) >= needed else None
 
     def _visit(self, instruction: Instruction, visit: int) -> int | None:
         steps = self.steps.get(instruction, [])
         return steps[visit - 1] if 0 < visit <= len(steps) else None
 
-    def _likeness(self, anchor: Anchor, instruction: Instruction) -> int:
-        """How many neighbours agree, outwards on each side. The same line counts as enough."""
+    def _likeness(self, anchor: Anchor, instruction: Instruction) -> tuple[int, bool]:
+        """How many neighbours agree, outwards on each side, and whether the line's text does."""
         now = self._anchor(instruction)
         before = _common_start(anchor.before.split()[::-1], now.before.split()[::-1])
         after = _common_start(anchor.after.split(), now.after.split())
-        return before + after + _ENOUGH_NEIGHBOURS * bool(anchor.line and anchor.line == now.line)
+        return before + after, bool(anchor.line and anchor.line == now.line)
 
     def _anchor(self, instruction: Instruction) -> Anchor:
         code, pc = instruction
         names, indexes = self._listing(code)
         index = indexes[pc]
         place = self.places.place(code, pc)
-        line = self.places.source_line(place).text if place else ""
+        text = self.places.source_line(place).text if place else ""
+        line = " ".join(text.partition("//")[0].split())
         return Anchor(
             names[index],
             before=" ".join(names[max(index - _NEIGHBOURS, 0) : index]),
