@@ -11,10 +11,12 @@ from pyvm.errors import InputError
 from pyvm.formats.scenario import to_fragment, to_json
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.scalars import read_step
+from pyvm.learn.lessons import with_lesson_prepared
 
 _SERVED_AT = "http://127.0.0.1:8000/"
 _LONGEST_FOR_CHAT = 2_000
 _EMBED_HEIGHT = 540  # what the playground gives its own snippets, with four panels
+_NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
 
 
 @click.command()
@@ -25,6 +27,7 @@ _EMBED_HEIGHT = 540  # what the playground gives its own snippets, with four pan
 @click.option("--json", "as_file", is_flag=True, help="Print a scenario file instead.")
 def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: bool) -> None:
     """Print a permalink to the playground."""
+    scenario = with_lesson_prepared(scenario)
     if step is not None:
         try:
             scenario = replace(scenario, moment=replace(scenario.moment, step=read_step(step)))
@@ -55,6 +58,8 @@ def _snippet(scenario: Scenario, folder: str) -> str:
     from pyvm.view.recording import record
 
     source = f"{folder}embed.html#{to_fragment(scenario)}&rec={record(scenario)[0]}"
+    height = _EMBED_HEIGHT + _NOTE_HEIGHT * bool(scenario.notes)
+    height += _EXERCISE_HEIGHT * bool(scenario.exercise)
     # Braces and quotes mean something to MDX, Liquid and Hugo as well as to HTML.
     title = "".join(
         c if c.isascii() and (c.isalnum() or c in " .,-") else f"&#{ord(c)};"
@@ -63,6 +68,6 @@ def _snippet(scenario: Scenario, folder: str) -> str:
     )
     return (
         f'<iframe src="{source.replace("&", "&amp;")}" title="{title}" '
-        f'width="100%" height="{_EMBED_HEIGHT}" frameborder="0" loading="lazy" '
+        f'width="100%" height="{height}" frameborder="0" loading="lazy" '
         'allow="clipboard-write"></iframe>'
     )

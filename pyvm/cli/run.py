@@ -2,13 +2,16 @@
 
 import json
 import sys
+from typing import TextIO
 
 import click
 
+from pyvm import limits
 from pyvm.cli import printable
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.names import decoding_of
 from pyvm.cli.run_decoded import decoded_lines
+from pyvm.cli.run_exercise import verdict_json, verdict_lines
 from pyvm.cli.run_report import final_state, result_json, step_lines
 from pyvm.debug.console import Console
 from pyvm.debug.decoding import Decoding
@@ -18,9 +21,11 @@ from pyvm.debug.tracing import trace_text
 from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.machine import Machine
+from pyvm.formats.scenario import scenario_from
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.receipts import receipt_sentence
 from pyvm.formats.scenario.world import start, starting_world, world_after
+from pyvm.learn.exercises import judge, with_answer
 
 
 @click.command()
@@ -28,13 +33,24 @@ from pyvm.formats.scenario.world import start, starting_world, world_after
 @click.option("-v", "--verbose", is_flag=True, help="Print what each step does.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @click.option("--trace", is_flag=True, help="Write EIP-3155 lines to standard error.")
-def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
+@click.option(
+    "--exercise",
+    type=click.File(encoding="utf-8-sig", errors="replace"),
+    help="Mark the input as an answer to this.",
+)
+def run(
+    scenario: Scenario, verbose: bool, as_json: bool, trace: bool, exercise: TextIO | None
+) -> None:
     """Run code, a scenario file or a link, and print the result.
 
     The exit status is 1 if the code reverts or fails. With several calls, the last one counts.
+    For an exercise, it is 1 unless that is solved.
     """
     if verbose and as_json:
         raise InputError("-v and --json both want standard output; use --trace beside --json")
+    if exercise:
+        scenario = with_answer(scenario_from(exercise.read(limits.TEXT_BYTES + 1)), scenario)
+    marked = judge(scenario, scenario.exercise) if scenario.exercise else None
     world, results = starting_world(scenario), []
     printed: list[list[str]] = []
     engine, decoding = FastEngine(), decoding_of(scenario)
@@ -63,8 +79,11 @@ def run(scenario: Scenario, verbose: bool, as_json: bool, trace: bool) -> None:
             result_json(result) | ({"console": lines} if lines else {})
             for result, lines in zip(results, printed, strict=True)
         ]
-        click.echo(json.dumps(calls[-1] | ({"calls": calls} if len(calls) > 1 else {})))
-    sys.exit(0 if results[-1].success else 1)
+        every = {"calls": calls} if len(calls) > 1 else {}
+        click.echo(json.dumps(calls[-1] | every | (verdict_json(marked) if marked else {})))
+    elif marked:
+        click.echo("\n".join(verdict_lines(marked)))
+    sys.exit(0 if (marked.solved if marked else results[-1].success) else 1)
 
 
 def _print_steps(machine: Machine, decoding: Decoding) -> None:

@@ -41,7 +41,8 @@ def judge(scenario: Scenario, exercise: Exercise) -> Verdict:
         return Verdict(
             [Check(False, f"The {part} has changed. Edit only the {allowed}.") for part in changed]
         )
-    runner, checks = Runner(limits.LESSON_STEPS), []
+    runner = Runner(limits.LESSON_STEPS)
+    checks: list[Check] = []
     ended: list[Machine] = []
     for case in exercise.cases:
         try:

@@ -34,7 +34,8 @@ def placed_notes(scenario: Scenario) -> tuple[Note, ...]:
     comments = list(islice(comment_notes(source), limits.NOTES + 1))
     if len(written) + len(comments) > limits.NOTES:
         raise LimitError(f"a tour has at most {limits.NOTES} notes", path="program.source")
-    runner, notes = Runner(limits.LESSON_STEPS), []
+    runner = Runner(limits.LESSON_STEPS)
+    notes: list[Note] = []
     calls = {note.call for note in written} | ({scenario.moment.call} if comments else set())
     for call in sorted(calls):
         own = [note for note in written if note.call == call]
@@ -115,7 +116,9 @@ class _Trace:
             return None
         known = len(anchor.before.split() + anchor.after.split())
         needed = min(1 if len(namesakes) == 1 else _ENOUGH_NEIGHBOURS, known)
-        return self._visit(best, anchor.visit) if sum(self._likeness(anchor, best)) >= needed else None
+        return (
+            self._visit(best, anchor.visit) if sum(self._likeness(anchor, best)) >= needed else None
+        )
 
     def _visit(self, instruction: Instruction, visit: int) -> int | None:
         steps = self.steps.get(instruction, [])

@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict, cast
 
 from pyvm.evm.forks import fork_named
+from pyvm.learn.course import course
 from pyvm.learn.reference import entries
 from pyvm.learn.reference import examples as gallery
 from pyvm.learn.solidity import solidity_examples
@@ -37,6 +38,7 @@ class Example(TypedDict):
 
 class Examples(TypedDict):
     examples: list[Example]
+    course: list[Example]
 
 
 def reference(fork: str) -> Reference:
@@ -44,4 +46,7 @@ def reference(fork: str) -> Reference:
 
 
 def examples() -> Examples:
-    return {"examples": cast(list[Example], gallery() + solidity_examples())}
+    return {
+        "examples": cast(list[Example], gallery() + solidity_examples()),
+        "course": cast(list[Example], course()),
+    }

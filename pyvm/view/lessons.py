@@ -35,7 +35,7 @@ def prepare_lesson(draft: DraftJson) -> Lesson:
     except InputError as error:
         problem = Problem(path=error.path, message=error.cause, line=error.line, column=None)
         return {"parts": None, "problems": [problem]}
-    parts = {name: prepared[name] for name in ("notes", "exercise") if name in prepared}
+    parts: DraftJson = {name: prepared[name] for name in ("notes", "exercise") if name in prepared}
     return {"parts": parts, "problems": []}
 
 

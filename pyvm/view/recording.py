@@ -53,7 +53,8 @@ def record(scenario: Scenario) -> tuple[str, int]:
     first_rows: Window = {"start": 0, "count": 32, "follow": True}
     windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
     viewer, views, top_row = Viewer(), {}, 0
-    for position in range(first, last + 1):
+    noted = _noted_steps(inspection)
+    for position in sorted({*range(first, last + 1), *noted}):
         snapshot = inspection.snapshot(position)
         is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
         count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
@@ -62,10 +63,20 @@ def record(scenario: Scenario) -> tuple[str, int]:
         top_row = views[position]["program"]["start"]
 
     while True:
-        packed = _pack(scenario, timeline.end, [views[at] for at in range(first, last + 1)])
+        stretch = range(first, last + 1)
+        apart = [views[at] for at in sorted(noted) if at not in stretch]
+        packed = _pack(scenario, timeline.end, [views[at] for at in stretch], apart)
         if len(packed) <= MOST_CHARACTERS or first == last:
             return packed, last - first
         first, last = shown - (shown - first) * 3 // 4, shown + (last - shown) * 3 // 4
+
+
+def _noted_steps(inspection: Inspection) -> set[int]:
+    """They are always recorded, so that a whole tour can be read without Python."""
+    scenario, seek = inspection.scenario, inspection.timeline.seek
+    own = (one for one in scenario.notes if one.call == scenario.moment.call and not one.lost)
+    steps = {MOST_UNASKED_STEPS if note.step == "end" else note.step for note in own}
+    return {seek(min(step, MOST_UNASKED_STEPS)).position for step in steps}
 
 
 def _inspect(scenario: Scenario) -> Inspection:
@@ -80,7 +91,7 @@ def _inspect(scenario: Scenario) -> Inspection:
     return sequence.inspect()
 
 
-def _pack(scenario: Scenario, total: int | None, views: list[View]) -> str:
+def _pack(scenario: Scenario, total: int | None, views: list[View], apart: list[View]) -> str:
     link = to_fragment(replace(scenario, moment=replace(scenario.moment, step=0)))
     recording = {
         "version": VERSION,
@@ -89,6 +100,8 @@ def _pack(scenario: Scenario, total: int | None, views: list[View]) -> str:
         "total": total,
         "views": [views[0], *map(_patch, views, views[1:])],
     }
+    if apart:
+        recording["apart"] = list(map(_patch, [views[-1], *apart], apart))
     text = json.dumps(recording, separators=(",", ":"))
     deflated = zlib.compress(text.encode(), level=9, wbits=-15)
     return urlsafe_b64encode(deflated).decode().rstrip("=")

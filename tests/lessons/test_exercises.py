@@ -34,7 +34,11 @@ def faults(document):
         ("STOP", {"stack": [1]}, "The top of the stack should be 1, but is empty."),
         ("6001 6002", {"stack": [1, 2]}, "The top of the stack should be 1, 2, but is 2, 1."),
         ("60015ff3", {"output": "0x"}, "The output should be empty, but is 0x00."),
-        ("CALLVALUE PUSH0 SSTORE", {"value": 2, "storage": [{"slot": 0, "value": 3}]}, "With 2 wei, slot 0 should be 3, but is 2."),
+        (
+            "CALLVALUE PUSH0 SSTORE",
+            {"value": 2, "storage": [{"slot": 0, "value": 3}]},
+            "With 2 wei, slot 0 should be 3, but is 2.",
+        ),
         ("l: JUMPDEST PUSH l JUMP", {}, "It does not end within 2,000,000 steps."),
     ],
 )

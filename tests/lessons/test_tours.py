@@ -77,7 +77,14 @@ DUP1 PUSH again JUMPI
     assert [{**note, "fromComment": None} for note in notes] == [
         {"text": "First,\nand **more**.", "step": 0, "fromComment": None},
         {"text": "Again.", "step": 9, "stack": 1, "fromComment": None},
-        {"text": "Done.", "step": "end", "memory": 32, "size": 4, "slot": "0x7", "fromComment": None},
+        {
+            "text": "Done.",
+            "step": "end",
+            "memory": 32,
+            "size": 4,
+            "slot": "0x7",
+            "fromComment": None,
+        },
     ]
     assert notes_of(source, notes) == notes
     assert notes_of("STOP", notes) == []

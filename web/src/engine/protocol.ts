@@ -94,6 +94,7 @@ export interface Example {
 
 export interface Examples {
   examples: Example[];
+  course: Example[];
 }
 
 export interface FirstRows<Row> {

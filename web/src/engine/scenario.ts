@@ -241,7 +241,7 @@ export interface Note {
   fromComment?: boolean;
 }
 
-/** An input for the last call, and what has to hold after it. What is left out is not checked. */
+/** An input for the last call, and what has to hold after it. The rest is not checked. */
 export interface Case {
   /** Left out, it is the call's own, as is `value`. */
   data?: Hex;
