@@ -69,6 +69,8 @@ def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[st
     yield from decoded_section("Events")
     beside = f"intrinsic gas {result.intrinsic_gas:,} and refund {result.refund:,} not counted"
     yield f"{_label('Gas used')}{result.gas_used:,}  {style(f'({beside})', dim=True)}"
+    if result.state_gas:
+        yield f"{_label('State gas')}{result.state_gas:,}  {style('(of the gas used)', dim=True)}"
     if result.transaction_gas is not None:
         beside = style("(as in a receipt)", dim=True)
         yield f"{_label('In all')}{result.transaction_gas:,}  {beside}"
@@ -121,6 +123,7 @@ def result_json(result: Result) -> dict[str, Any]:
         "error": result.error,
         "revert_reason": None if result.success else revert_reason(result.output),
         "gas_used": result.gas_used,
+        **({"state_gas": result.state_gas} if result.state_gas else {}),
         "intrinsic_gas": result.intrinsic_gas,
         "refund": result.refund,
         "steps": result.steps,

@@ -76,13 +76,15 @@ class Profile:
         self._count_call_without_steps(machine)
         while machine.outcome is None and self.steps < MOST_STEPS:
             frame, depth = machine.frame, len(machine.frames) - 1
-            code, pc, gas = frame.message.code, frame.pc, frame.gas
+            code, pc, gas = frame.message.code, frame.pc, frame.gas_left
             try:
                 if code[pc] in _WATCHED:
                     cost = self._note(observe_step(machine), frame.memory)
                 else:
                     machine.run(self.steps + 1)
                     cost = gas - frame.gas_left
+                    if depth and frame.outcome and not frame.outcome.success:
+                        cost -= frame.message.state_gas  # its sender gets this back
             except LimitError:
                 break
             if frame.outcome and frame.outcome.reason and frame.pc == pc:

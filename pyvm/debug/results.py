@@ -12,9 +12,10 @@ from pyvm.debug.sentences import sentence
 from pyvm.debug.steps import Effects
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
+from pyvm.evm.state_gas import state_gas_used
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.receipts import matches_receipt, transaction_gas
-from pyvm.formats.scenario.world import intrinsic_gas_of, start
+from pyvm.formats.scenario.world import intrinsic_gas_of, recipient_gas, start
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,7 @@ class Result:
     function: str | None = None  # "transfer(address,uint256)"
     returned: Any = None  # None for no value, the value for one, and a tuple for several
     events: list[Event] = field(default_factory=list)  # the logs that an ABI explains
+    state_gas: int = 0  # the part of `gas_used` that pays for new state, from Amsterdam
     transaction_gas: int | None = None  # of a whole transaction, as its receipt gives it
     matches_receipt: bool | None = None  # in status, gas and logs
 
@@ -99,7 +101,8 @@ def result_of(
         error=frame.outcome.error,
         output=frame.outcome.output,
         gas_used=frame.message.gas - frame.outcome.gas_left,
-        intrinsic_gas=intrinsic_gas_of(scenario, call),
+        state_gas=state_gas_used(machine.frames),
+        intrinsic_gas=intrinsic_gas_of(scenario, call) + recipient_gas(machine),
         refund=state.refund,
         steps=machine.position,
         stack=list(frame.stack),

@@ -15,6 +15,7 @@ from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.world import (
     intrinsic_gas_of,
     receipt_of,
+    recipient_gas,
     start,
     starting_world,
     world_after,
@@ -102,6 +103,6 @@ def ending_of(scenario: Scenario, index: int, machine: Machine, failures: Failur
         origin=failures.origin,
         top=frame.stack[-1] if frame.stack else None,
         refund=machine.state.refund,
-        intrinsic_gas=intrinsic_gas_of(scenario, call),
+        intrinsic_gas=intrinsic_gas_of(scenario, call) + recipient_gas(machine),
         transaction_gas=receipt.gas_used if receipt else None,
     )

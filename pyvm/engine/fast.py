@@ -1,5 +1,6 @@
 """The fast engine, and all that it remembers."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -37,7 +38,14 @@ class FastEngine(Interpreter):
                 self._make_room(raw)
             runner = CodeRunner(self.bytecode(raw, fork), stops, self._hot)
             self._runners[raw, fork, stops] = runner
-        return runner.run(frame, steps, exact)
+        # A run leaves no cycles, and searching a long journal for them would double its time.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return runner.run(frame, steps, exact)
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def run_precompile(self, precompile: Precompile, data: bytes, fork: Fork) -> bytes:
         run = partial(precompile.run, data, fork)

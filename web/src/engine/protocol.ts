@@ -105,6 +105,8 @@ export interface FirstRows<Row> {
 export interface ForkRow {
   name: string;
   title: string;
+  /** empty, but for a fork that is not final */
+  note: string;
 }
 
 export interface Forks {

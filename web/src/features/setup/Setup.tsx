@@ -2,7 +2,7 @@ import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { useWorkspace } from "../../workspace/context";
 import { DraftField } from "../../workspace/DraftField";
 import { setRecipient } from "../../workspace/edits";
-import { ForkChoice } from "../../workspace/ForkChoice";
+import { ForkChoice, ForkNote } from "../../workspace/ForkChoice";
 import { Accounts } from "./Accounts";
 import "./setup.css";
 
@@ -27,6 +27,7 @@ export function Setup({ onClose }: DialogProps) {
           Changes apply at once. An empty field keeps its default. Write numbers as{" "}
           <code>1_000</code>, <code>0x3e8</code> or <code>1.5 ether</code>.
         </p>
+        <ForkNote />
         <fieldset>
           <legend>Program</legend>
           <div class="field">
