@@ -1,8 +1,8 @@
 """Carries a job's requests over HTTP, for the library and the command line."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic, sleep
 
 import requests
 
@@ -27,7 +27,7 @@ class Connection:
             while True:
                 if self._progress:
                     self._progress(round_.progress)
-                time.sleep(round_.wait_seconds)
+                sleep(round_.wait_seconds)
                 round_ = job.send(list(pool.map(self._post, round_.bodies)))
         except StopIteration as end:
             result: T = end.value
@@ -38,7 +38,7 @@ class Connection:
 
     def _post(self, body: str) -> HttpReply:
         """Never raises, since the library's exceptions quote the URL."""
-        deadline = time.monotonic() + TIMEOUT_SECONDS
+        deadline = monotonic() + TIMEOUT_SECONDS
         try:
             with self._session.post(
                 self._url,
@@ -54,11 +54,11 @@ class Connection:
                     data += chunk
                     if len(data) > limits.NODE_REPLY_BYTES:
                         return HttpReply(failure="too large")
-                    if time.monotonic() > deadline:
+                    if monotonic() > deadline:
                         return HttpReply(failure="timeout")
                 retry_after = response.headers.get("Retry-After", "")
                 return HttpReply(response.status_code, data.decode(errors="replace"), retry_after)
         except requests.exceptions.SSLError:
             return HttpReply(failure="certificate")
         except Exception:
-            return HttpReply(failure="timeout" if time.monotonic() >= deadline else "unreachable")
+            return HttpReply(failure="timeout" if monotonic() >= deadline else "unreachable")

@@ -148,7 +148,8 @@ def finish(tx: Transaction, machine: Machine) -> Receipt:
     mark = len(state.journal)
     try:
         state.credit(tx.sender, (tx.gas - used) * env.gas_price)
-        state.credit(env.block.coinbase, used * (env.gas_price - base_fee(fork, env.block)))
+        tip = max(env.gas_price - base_fee(fork, env.block), 0)  # a mined one may pay no fee
+        state.credit(env.block.coinbase, used * tip)
         return Receipt(used, list(state.logs.values()), state.changes(fork))
     finally:
         state.undo_to(mark)

@@ -62,7 +62,7 @@ def _scenario(json: Json, reader: Reader) -> Checked:
     given = SCENARIO.read_given(json, place, reader.so_far)
     fork = given.setdefault("fork", VERSION_1_FORK)
     program, reading = _program(given.get("program", Program()), fork, json, place / "program")
-    calls = given.get("calls") or (Call(program.address),)
+    calls = given.get("calls") or (Call(_usual_recipient(given)),)
     if given.get("chain"):
         _check_accounts_are_whole(json.get("accounts"), place / "accounts")
     moment = given.get("moment", Moment())
@@ -124,10 +124,17 @@ def _call(given: Json, place: Place) -> Call:
             check_code_size(len(given.get("data", b"")))
         except InputError as error:
             (place / "data").report(error)
-    elif program := place.reader.so_far.get("program"):
-        given.setdefault("to", program.address)
+    else:
+        given.setdefault("to", _usual_recipient(place.reader.so_far))
     given.setdefault("origin", given.get("caller", CALLER_ADDRESS))
     return Call(**given)
+
+
+def _usual_recipient(given: Json) -> int:
+    """The program, unless that is only the code behind a proxy which was opened from a chain."""
+    opened = given["chain"].address if "chain" in given else None
+    address: int = given.get("program", Program()).address if opened is None else opened
+    return address
 
 
 def _program(

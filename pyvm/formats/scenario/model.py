@@ -179,6 +179,7 @@ class Scenario:
 
     title: str = field(default="", kw_only=True)
     fork: Fork = field(default=FORKS[DEFAULT_FORK], kw_only=True)
+    chain: Annotated[ChainState | None, SINCE_2] = field(default=None, kw_only=True)
     program: Program = Program()
     block: StoredBlock = field(default_factory=Block)
     accounts: Annotated[
@@ -188,7 +189,6 @@ class Scenario:
     artifacts: Annotated[tuple[Artifact, ...], _LIST_LIMIT] = ()
     sources: Annotated[tuple[SourceFile, ...], _LIST_LIMIT] = ()
     moment: Moment = Moment()
-    chain: Annotated[ChainState | None, SINCE_2] = None
     names: Annotated[tuple[UserName, ...], SINCE_2, _LIST_LIMIT] = ()
     notes: Annotated[tuple[Note, ...], SINCE_2, AtMost(limits.NOTES), "A tour."] = ()
     exercise: Annotated[Exercise | None, SINCE_2] = None

@@ -10,6 +10,21 @@ export type Amount = string;
 export type Language = Program["language"];
 export type Breakpoint = Moment["breakpoints"][number];
 
+/** Where the accounts were read. Any account, slot or block hash not listed is unknown. */
+export interface ChainState {
+  id: Amount;
+  blockNumber: Amount;
+  blockHash?: Hex;
+  /** The state is that just before this one, or else at the block's end. */
+  transaction?: Hex;
+  /** The account that was opened, which calls go to. */
+  address?: Hex;
+  /** Its own rules are not known. */
+  rulesAssumed?: boolean;
+  /** The block's header was not given. */
+  blockAssumed?: boolean;
+}
+
 /** The settings that turned Solidity or Yul into the stored bytes. */
 export interface Compiler {
   version: string;
@@ -180,21 +195,6 @@ export interface Moment {
   breakpoints: (CodeBreakpoint | LineBreakpoint | EventBreakpoint)[];
 }
 
-/** Where the accounts were read. Any account, slot or block hash not listed is unknown. */
-export interface ChainState {
-  id: Amount;
-  blockNumber: Amount;
-  blockHash?: Hex;
-  /** The state is that just before this one, or else at the block's end. */
-  transaction?: Hex;
-  /** The account that was opened, which calls go to. */
-  address?: Hex;
-  /** Its own rules are not known. */
-  rulesAssumed?: boolean;
-  /** The block's header was not given. */
-  blockAssumed?: boolean;
-}
-
 /** What the user calls an offset in some code, a slot of some account, or an address. */
 export interface UserName {
   kind: "offset" | "slot" | "address";
@@ -273,6 +273,8 @@ export interface Scenario {
   version: 1 | 2;
   title: string;
   fork: string;
+  /** Since version 2. */
+  chain?: ChainState;
   program: Program;
   block: Block;
   accounts: Account[];
@@ -280,8 +282,6 @@ export interface Scenario {
   artifacts: Artifact[];
   sources: SourceFile[];
   moment: Moment;
-  /** Since version 2. */
-  chain?: ChainState;
   /** Since version 2. */
   names?: UserName[];
   /** A tour. Since version 2. */
@@ -299,6 +299,7 @@ export interface Draft {
   version?: 1 | 2;
   title?: string;
   fork?: string;
+  chain?: Partial<ChainState>;
   program?: Partial<Program>;
   block?: Partial<Block>;
   accounts?: Partial<Account>[];
@@ -306,7 +307,6 @@ export interface Draft {
   artifacts?: Artifact[];
   sources?: SourceFile[];
   moment?: Partial<Moment>;
-  chain?: Partial<ChainState>;
   names?: UserName[];
   notes?: Partial<Note>[];
   exercise?: Partial<Exercise>;

@@ -160,7 +160,7 @@ class Address {
       return;
     }
     const isWelcome = past.length === 0 && isSameWork(present.draft, WELCOME);
-    const isUntouched = isWelcome && !hasMoved && !location.hash;
+    const isUntouched = isWelcome && !hasMoved && !isLink(location.hash);
     if (!isRead || !isRunnable || !scenario || isUntouched) {
       this.writeAtRest();
       return;
