@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyvm.evm.block import SYSTEM_ADDRESS
+from pyvm.evm.messages import SYSTEM_ADDRESS
 from pyvm.evm.state import Log
 from pyvm.evm.words import Address
 
