@@ -1,12 +1,17 @@
 """A breakpoint stops every time, however you move."""
 
 import random
+from collections import deque
+from itertools import islice
 
 import pytest
 
 import pyvm
+from pyvm.debug.cursor import Cursor
+from pyvm.debug.sequence import Sequence
 from pyvm.formats.pastes import read_code
 from pyvm.formats.scenario import to_json
+from pyvm.formats.scenario.events import EventBreakpoint
 from tests.debugging.programs import CALLEES, calling_scenario, plain_run
 from tests.local_session import LocalSession
 
@@ -174,3 +179,16 @@ def test_only_a_breakpoint_on_an_event_needs_version_2():
     stored = LocalSession("00", moment={"breakpoints": [{"on": "opcode", "opcode": "sha3"}]})
     assert stored.scenario["version"] == 2
     assert stored.scenario["moment"]["breakpoints"] == [{"on": "opcode", "opcode": "KECCAK256"}]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_pause_never_carries_the_run_past_a_stop(seed):
+    scenario, rng = calling_scenario(seed), random.Random(seed)
+    stops = [at for at, step in enumerate(plain_run(scenario)) if step.failed or step.logs]
+    cursor = Cursor(Sequence(scenario).inspect(), map(EventBreakpoint, ["revert", "log"]))
+    visited = [0]
+    while cursor.machine.outcome is None:
+        deque(islice(cursor.move({"to": "continue"}), rng.randint(1, 4)))
+        cursor.pause()
+        visited.append(cursor.position)
+    assert set(stops) <= set(visited)
