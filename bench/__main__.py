@@ -4,12 +4,12 @@ from itertools import chain
 
 import click
 
-from bench import browser, history, interaction, native, startup
+from bench import browser, history, interaction, native, outline, startup
 from bench.ratios import table
 from bench.workloads import all_workloads, build_peers
 from e2e.harness import chromium, served_site
 
-PARTS = ("native", "browser", "interaction", "startup", "history")
+PARTS = ("native", "browser", "interaction", "outline", "startup", "history")
 
 
 @click.command()
@@ -28,6 +28,9 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
             print("In a new worker and a new page:", table(cold, "ethereumjs"), "", sep="\n\n")
         if "interaction" in parts:
             for line in interaction.measure(launched, url):
+                print(line, flush=True)
+        if "outline" in parts:
+            for line in outline.measure(launched, url, rounds):
                 print(line, flush=True)
         if "startup" in parts:
             print(startup.measure(launched), end="\n\n")

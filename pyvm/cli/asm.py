@@ -1,7 +1,5 @@
 """`pyvm asm` and `pyvm disasm`."""
 
-from contextlib import suppress
-
 import click
 
 from pyvm.assembly import listing
@@ -33,14 +31,16 @@ def asm(given: CodeInput, creation: bool) -> None:
 def disasm(given: CodeInput, creation: bool, offsets: bool) -> None:
     """List code as mnemonics, which `pyvm asm` turns back into the same bytes."""
     from pyvm.cli.names import decoding_of
-    from pyvm.debug.labels import Labels
+    from pyvm.debug.labels import Labels, offset_names
 
     code, fork = _code(given, creation)
     scenario = Scenario()
-    with suppress(InputError):  # code that cannot run can still be listed
+    try:
         scenario = given.scenario(quiet=True)
-    names = (one for one in scenario.names if one.kind == "offset")
-    own = {one.key: one.name for one in names if one.code in (None, "program")}
+    except InputError as error:  # code that cannot run can still be listed
+        if error.path == "--abi":
+            raise
+    own = offset_names(scenario, "program")
     labels, decoding = Labels(code), decoding_of(scenario)
 
     def label(pc: int) -> str:

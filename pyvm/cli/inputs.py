@@ -41,6 +41,7 @@ _CODE_OPTIONS = (
         multiple=True,
         help="Link a library's placeholder. May be repeated.",
     ),
+    click.option("--abi", metavar="FILE", help="An ABI for the code: JSON, lines or an interface."),
 )
 _CALL_OPTIONS = (
     click.option("--calldata", metavar="HEX", help="The input of the call."),
@@ -61,6 +62,7 @@ class CodeInput:
     fork: str | None
     contract: str | None
     libraries: dict[str, Address]
+    abi: str | None = None
 
     def scenario(self, *, quiet: bool = False, **call: Any) -> Scenario:
         text = self.text
@@ -78,6 +80,7 @@ class CodeInput:
             fork=self.fork,
             contract=self.contract,
             libraries=self.libraries,
+            abi=self.abi,
             on_reading=(lambda *_: None) if quiet else _show_notes_on_run,
             **call,
         )
@@ -104,6 +107,7 @@ def code_input(command: Command) -> Command:
         fork: str | None,
         contract: str | None,
         libraries: tuple[str, ...],
+        abi: str | None,
         **options: Any,
     ) -> Any:
         from_node = options.get("tx") is not None or options.get("address") is not None
@@ -112,6 +116,7 @@ def code_input(command: Command) -> Command:
         given = CodeInput(
             "" if from_node else _text(file, code), fork, contract, dict(map(_library, libraries))
         )
+        given = replace(given, abi=_file_text(abi)) if abi else given
         return command(given=given, **options)
 
     return _with_options(with_code, _CODE_OPTIONS)
@@ -170,12 +175,16 @@ def _text(file: str | None, code: str | None) -> str:
             raise InputError(f"there is no such file; {advice}")
         if open_draft(file) is not None:
             return file
+    return _file_text(file or "-", "; to give the code itself, use -b")
+
+
+def _file_text(file: str, advice: str = "") -> str:
     try:
-        with click.open_file(file or "-", "rb") as stream:
+        with click.open_file(file, "rb") as stream:
             data: bytes = stream.read(limits.TEXT_BYTES + 1)
     except OSError as error:
-        hint = "" if os.path.exists(file or "") else "; to give the code itself, use -b"
-        raise InputError(f"cannot read {shown(file or '-', 200)}: {error.strerror}{hint}") from None
+        hint = "" if os.path.exists(file) else advice
+        raise InputError(f"cannot read {shown(file, 200)}: {error.strerror}{hint}") from None
     if len(data) > limits.TEXT_BYTES:
         raise LimitError(f"the file is past the limit of {limits.TEXT_BYTES // limits.MIB} MiB")
     # PowerShell's `>` writes UTF-16. A byte that does not decode is harmless in a comment, and

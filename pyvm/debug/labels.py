@@ -5,6 +5,13 @@ from collections.abc import Mapping
 from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.assembly.names import push_width
 from pyvm.debug.decoding import Decoding
+from pyvm.formats.scenario.model import Scenario
+
+
+def offset_names(scenario: Scenario, code_name: str) -> dict[int, str]:
+    """The user's own, by pc."""
+    names = (one for one in scenario.names if one.kind == "offset")
+    return {one.key: one.name for one in names if (one.code or "program") == code_name}
 
 
 class Labels:

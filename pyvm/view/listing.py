@@ -6,7 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from pyvm.assembly.layout import Region, regions
 from pyvm.debug.inspection import Inspection
-from pyvm.debug.labels import Labels
+from pyvm.debug.labels import Labels, offset_names
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, JUMP
@@ -61,7 +61,7 @@ class Listing:
             self._run_anyway.add(region.start)
             self._starts = self._row_starts()
         tallies, dearest = profile.tallies.get(self._code.raw, {}), profile.dearest[self._code.raw]
-        given: dict[int, str] = {}
+        given = offset_names(inspection.scenario, inspection.name_of(self._code.raw))
 
         def row(index: int) -> ProgramRow:
             shown = self._static_row(index)
@@ -71,7 +71,7 @@ class Listing:
                 shown["heat"] = round(tally.gas / dearest, 3) if dearest else 0
             if shown["kind"] == "code":
                 self._add_links(shown)
-                if label := self._labels.at(shown["pc"], inspection.decoding, given):
+                if label := self.labels.at(shown["pc"], inspection.decoding, given):
                     shown["label"] = label
             return shown
 
@@ -82,7 +82,7 @@ class Listing:
         return {"pc": pc, "row": bisect_right(self._starts, pc) - 1}
 
     @cached_property
-    def _labels(self) -> Labels:
+    def labels(self) -> Labels:
         return Labels(self._code.raw)
 
     @cached_property

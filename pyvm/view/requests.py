@@ -38,6 +38,16 @@ REQUESTS = {
     "forks": "documents.forks",
     "reference": "learning.reference",
     "examples": "learning.examples",
+    "codeToAnalyse": "outline.code_to_analyse",
+    "outline": "outline.outline",
+    "graph": "graph.graph",
+    "visits": "graph.visits",
+    "search": "search.search",
+    "addNamePieces": "names.add_pieces",
+    "addLookup": "names.add_lookup",
+    "withName": "names.with_name",
+    "pickFunction": "picking.pick_function",
+    "readBareAbi": "names.read_bare_abi",
 }
 
 

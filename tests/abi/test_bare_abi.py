@@ -8,7 +8,8 @@ from eth_utils import abi_to_signature
 from pyvm.contracts.abi import Abi
 from pyvm.contracts.abi.reading import read_abi
 from pyvm.errors import InputError
-from tests.outline.contracts import PAIR
+from tests.outline.contracts import PAIR, PAIR_HEX
+from tests.reading.support import pyvm
 from tests.solidity import run_solc
 
 ENTRIES = PAIR["abi"]
@@ -61,7 +62,7 @@ def test_json_however_it_is_wrapped(text):
     [
         "function transfer(address to, uint amount) returns (bool)\nevent Paid(uint indexed n)",
         '["function transfer(address,uint256)", "event Paid(uint256)"]',
-        "const abi = parseAbi([\n  'function transfer(address,uint256)',\n  'event Paid(uint)',\n])",
+        "const abi = parseAbi([\n'function transfer(address,uint256)',\n  'event Paid(uint)',\n])",
         "transfer(address,uint256)(bool)\nevent Paid(uint256)",
     ],
 )
@@ -96,3 +97,10 @@ def test_an_interface_gives_the_abi_that_solc_gives():
 def test_what_cannot_be_read_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         read_abi(text)
+
+
+def test_the_command_line_takes_one_for_plain_hex(tmp_path):
+    (abi := tmp_path / "pair.txt").write_text("function decimals() view returns (uint8 places)")
+    ran = pyvm("run", "-b", PAIR_HEX, "--abi", abi, "--sig", "decimals", "--json")
+    assert json.loads(ran.stdout)["returned"] == "18"
+    assert "--abi: there is no function" in pyvm("run", "-b", "00", "--abi", "-", stdin="00").stderr

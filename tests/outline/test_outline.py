@@ -41,6 +41,7 @@ def test_selectors_are_the_abi_s(package):
 def test_each_of_vyper_s_dispatchers(mode):
     token = vyper_token(mode)
     assert selectors_of(token.runtime) == set(token.signatures)
+    assert {function.mutability for function in outline(token.runtime).functions} == {None}
 
 
 def test_old_and_new_compilers_via_ir_short_selectors_and_creation_code():

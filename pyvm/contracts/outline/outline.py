@@ -79,6 +79,12 @@ class Scanned:
         return dict(selectors(self.runtime))
 
     @cached_property
+    def is_from_solc(self) -> bool:
+        """It starts by setting the free memory pointer, or ends in solc's metadata."""
+        notes = (one.note or "" for one in self.sections)
+        return b"\x60\x40\x52" in self.runtime[:40] or any("Solidity" in one for one in notes)
+
+    @cached_property
     def sections(self) -> list[Region]:
         return [one for one in regions(self.code) if one.kind != "code"]
 
@@ -97,6 +103,8 @@ def outline_of(
     functions = _functions(scanned, [] if isinstance(found, str) else found, lookup)
     if not functions and "CALLDATALOAD" in constants.instructions:
         notes.append("The code reads its calldata, but no choice by selector was found in it.")
+    if not scanned.is_from_solc and any(one.arguments and not one.items for one in functions):
+        notes.append("This does not look like solc's code, so an address may pass for a uint256.")
     proxy = None
     may_forward = "DELEGATECALL" in constants.instructions or not constants.instructions
     if may_forward and len(functions) <= _MOST_FUNCTIONS_OF_A_PROXY:
@@ -127,6 +135,8 @@ def _functions(scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup)
             # evmole often takes a function that reads storage for pure. Either only reads.
             arguments, mutability = inferred["arguments"], inferred["mutability"] or None
             mutability = "view" if mutability == "pure" else mutability
+            if not scanned.is_from_solc:  # it finds all of Vyper's payable
+                mutability = None
         # A form may call a function by its selector, which is no name.
         items = [item for item in items if not SELECTOR.fullmatch(item.name)]
         items = sorted(_distinct(items), key=lambda item: _types(item) != arguments)

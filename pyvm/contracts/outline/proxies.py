@@ -4,15 +4,22 @@ import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
+from pyvm.evm.state import DELEGATION_PREFIX
 from pyvm.evm.words import Address, Word
 
-_DELEGATION = re.compile(rb"\xef\x01\x00(.{20})", re.DOTALL)
-_CLONE = re.compile(rb".{0,60}?\x73(.{20})\x5a\xf4", re.DOTALL)  # PUSH20, GAS, DELEGATECALL
-_EIP_1167 = bytes.fromhex("363d3d373d3d3d363d73")
+# EIP-1967
+IMPLEMENTATION_SLOT = 0x360894A13BA1A3210667C828492DB98DCA3E2076CC3735A920A3CA505D382BBC
+BEACON_SLOT = 0xA3F0AD74E5423AEBFD80D3EF4346578335A9A72AEAEE59FF6CB3582B35133D50
+
+# EIP-1167, whose address may have fewer than 20 bytes, its shorter form with PUSH0 (ERC-7511), and
+# the 44 bytes of Solady's.
+_CLONE = re.compile(
+    r"(?:363d3d373d3d3d363d|365f5f375f5f365f|3d3d3d3d363d3d37363d)(?:6.|7[0-3])((?:..){1,20})5af43d"
+)
 _SAFE_GETTER = 0xA619486E << 224  # masterCopy()
 _SLOTS = {
-    0x360894A13BA1A3210667C828492DB98DCA3E2076CC3735A920A3CA505D382BBC: "EIP-1967 proxy",
-    0xA3F0AD74E5423AEBFD80D3EF4346578335A9A72AEAEE59FF6CB3582B35133D50: "EIP-1967 beacon proxy",
+    IMPLEMENTATION_SLOT: "EIP-1967 proxy",
+    BEACON_SLOT: "EIP-1967 beacon proxy",
     0xC5F16F0FCC639FA48A6947836D9850F504798523BF8C9A3A87D5876CF622BCF7: "EIP-1822 proxy",
     0x7050C9E0F4CA769C69BD3A8EF740BC37934F8E2C036E5A723FD8EE048ED3F8C3: "ZeppelinOS proxy",
 }
@@ -32,15 +39,21 @@ class Proxy:
         return f"Probably {self.kind} code, to {name_address(self.target)} (slot {self.slot:#x})"
 
 
+def target_in(code: bytes) -> Address | None:
+    """The address that a delegation or a minimal proxy holds."""
+    if len(code) == 23 and code.startswith(DELEGATION_PREFIX):
+        return int.from_bytes(code[3:])
+    clone = _CLONE.match(code[:45].hex())
+    return int(clone[1], 16) if clone else None
+
+
 def find_proxy(
     code: bytes, words: Container[int], storage: Callable[[Word], Word | None]
 ) -> Proxy | None:
     """`words` are the code's constants. An upgradeable implementation holds the same slots."""
-    if delegation := _DELEGATION.fullmatch(code):
-        return Proxy("EIP-7702 delegation", int.from_bytes(delegation[1]))
-    if clone := _CLONE.match(code):
-        kind = "EIP-1167 minimal proxy" if code.startswith(_EIP_1167) else "minimal proxy"
-        return Proxy(kind, int.from_bytes(clone[1]))
+    if (target := target_in(code)) is not None:
+        is_delegation = code.startswith(DELEGATION_PREFIX)
+        return Proxy("EIP-7702 delegation" if is_delegation else "Minimal proxy", target)
     slots = {slot: kind for slot, kind in _SLOTS.items() if slot in words}
     if _SAFE_GETTER.to_bytes(32) in code:
         slots[0] = "Safe proxy"

@@ -108,6 +108,7 @@ def scenario_from(
     fork: str | Fork | None = None,
     contract: str | None = None,
     libraries: Mapping[str, Address] | None = None,
+    abi: str | None = None,
     signature: str | None = None,
     args: Sequence[str] = (),
     reports_last: bool = False,
@@ -131,6 +132,10 @@ def scenario_from(
         scenario, reading = _of_draft(draft, fork, contract, libraries or {})
     if reading:
         on_reading(scenario, reading)
+    if abi is not None:
+        from pyvm.formats.scenario.bare_abi import with_abi
+
+        scenario = with_abi(scenario, abi)
     index = len(scenario.calls) - 1 if reports_last else scenario.moment.call
     scenario = with_keywords(scenario, index, calldata, value, gas)
     if signature is None and not args:
