@@ -106,11 +106,14 @@ class Inspection:
 
     @cached_property
     def _address_names(self) -> dict[Address | None, str]:
+        names: dict[Address | None, str] = {
+            one.key: one.name for one in self.scenario.names if one.kind == "address"
+        }
         if all(call.to is not None for call in self.scenario.calls):
-            return {}
+            return names
         from pyvm.formats.scenario.deployments import deployments
 
-        return {one.address: one.name for one in deployments(self.scenario)}
+        return {one.address: one.name for one in deployments(self.scenario)} | names
 
     def _remember_step(self, machine: Machine) -> None:
         effects = observe_step(machine)

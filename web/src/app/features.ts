@@ -5,6 +5,8 @@ import { CallInput } from "../features/calls/CallInput";
 import { Deployment } from "../features/calls/Deployment";
 import { startCalls } from "../features/calls/start";
 import { Welcome } from "../features/learn/Welcome";
+import { OutlineButton } from "../features/outline/OutlineButton";
+import { isGraphOpen, offersOutline, showsOutline, startOutline } from "../features/outline/start";
 import { startAddress } from "../features/share/address";
 import type { DialogProps } from "../ui/Dialog";
 import { lazy } from "../ui/lazy";
@@ -43,6 +45,17 @@ export const PARTS: Part[] = [
   },
   { place: "underCode", Component: Deployment },
   { place: "input", Component: CallInput },
+  { place: "editorTools", when: offersOutline, Component: OutlineButton },
+  {
+    place: "code",
+    when: showsOutline,
+    Component: lazy(async () => (await import("../features/outline/Outline")).Outline),
+  },
+  {
+    place: "wide",
+    when: (workspace) => isGraphOpen.value && showsOutline(workspace),
+    Component: lazy(async () => (await import("../features/outline/Graph")).Graph),
+  },
 ];
 
 /** Each is downloaded when it is first opened. */
@@ -55,4 +68,8 @@ export const DIALOGS = {
 } satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
 
 /** Called in order, before the page is drawn. The address goes last, since it opens the document. */
-export const STARTERS: ((workspace: Workspace) => void)[] = [startCalls, startAddress];
+export const STARTERS: ((workspace: Workspace) => void)[] = [
+  startCalls,
+  startOutline,
+  startAddress,
+];
