@@ -11,7 +11,7 @@ from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.opcodes import OPCODES
 from pyvm.evm.opcodes.record import HALTS, JUMP
 from pyvm.view.jumps import FixedJumps
-from pyvm.view.shapes import Amount, Hex, Page, Window, page
+from pyvm.view.shapes import Amount, Page, Window, page
 
 _DATA_ROW = 8  # bytes
 _MOST_LINKS = 12
@@ -28,7 +28,7 @@ class ProgramRow(TypedDict):
     pc: int
     bytes: str  # hex digits without 0x
     name: str  # the mnemonic; empty in a row of data
-    operand: Hex | None
+    operand: str | None  # a PUSH's in hex; the depths of a DUPN or the like in decimal
     kind: Literal["code", "invalid", "data", "metadata"]
     note: str | None  # on the first row of a region: "Solidity metadata, solc 0.8.30"
     firstRun: int | None  # the step at which it first runs, as far as the survey has come
@@ -124,6 +124,8 @@ class Listing:
         row["name"] = code.name_at(pc) if code.raw[pc] in OPCODES else "INVALID"
         if opcode is None:
             row["kind"] = "invalid"
+        elif opcode.operands:
+            row["operand"] = " ".join(map(str, opcode.operands))
         elif opcode.immediate:
             row["operand"] = f"0x{code.operand_at(pc, opcode.immediate):0{2 * opcode.immediate}x}"
         return row
@@ -136,7 +138,7 @@ class Listing:
             instructions = []
             while pc < region.end:
                 instructions.append(pc)
-                last = code.opcodes[code.raw[pc]]
+                last = code.opcode_at(pc)
                 pc += 1 + (last.immediate if last else 0)
             if self._is_data(region):
                 starts += range(region.start, region.end, _DATA_ROW)

@@ -8,6 +8,7 @@ from pyvm.debug.inspection import Snapshot
 from pyvm.debug.sequence import ending_of
 from pyvm.debug.steps import gas_left, memory_range
 from pyvm.evm.bytecode import Bytecode
+from pyvm.evm.state_gas import state_gas_used
 from pyvm.evm.words import address_hex
 from pyvm.view.accounts import BalanceRow, StorageRow, balances_page, storage_page
 from pyvm.view.calls import CallRow, calls_page
@@ -58,6 +59,7 @@ class FrameView(TypedDict):
     static: bool
     label: str | None
     gasLeft: Amount
+    reservoir: NotRequired[Amount]  # the part of `gasLeft` that can pay only state gas
     memorySize: int
 
 
@@ -70,6 +72,7 @@ class View(TypedDict):
     stop: NotRequired[str]  # the breakpoint that holds at this step: "a write to slot 0x1"
     frame: FrameView
     gasUsed: Amount
+    stateGas: NotRequired[Amount]  # the part of `gasUsed` that pays for new state, from Amsterdam
     refund: Amount
     next: Explanation | None  # about to run; once done, none or else the one that failed
     last: Explanation | None  # has just run; its changes are highlighted
@@ -127,6 +130,9 @@ class Viewer:
             "balances": balances_page(snapshot, windows.get("balances")),
             "calls": calls_page(snapshot, windows.get("calls")),
         }
+        if machine.env.fork.slot_state_gas:
+            view["stateGas"] = str(state_gas_used(machine.frames))
+            view["frame"]["reservoir"] = str(frame.reservoir)
         if "calldata" in windows:
             view["arguments"] = arguments_view(inspection, frame.message)
         if (table := inspection.decoding.table) and table.wanted:

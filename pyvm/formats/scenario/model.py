@@ -85,6 +85,7 @@ StoredBlock = Annotated[
         prev_randao=Annotated[HexWord, "The difficulty, before Paris."],
         chain_id=Amount,
         hashes=Annotated[Mapping[Amount, Hash], Listed("number", "block"), SINCE_2],
+        slot_number=Annotated[Amount64, SINCE_2, "From Amsterdam."],
     ),
 ]
 

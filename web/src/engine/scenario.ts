@@ -57,6 +57,8 @@ export interface Block {
   chainId: Amount;
   /** Since version 2. */
   hashes?: { number: Amount; value: Hex }[];
+  /** From Amsterdam. Since version 2. */
+  slotNumber?: Amount;
 }
 
 export interface Account {

@@ -135,6 +135,8 @@ export interface FrameView {
   static: boolean;
   label: string | null;
   gasLeft: Amount;
+  /** the part of `gasLeft` that can pay only state gas */
+  reservoir?: Amount;
   memorySize: number;
 }
 
@@ -216,7 +218,8 @@ export interface ProgramRow {
   bytes: string;
   /** the mnemonic; empty in a row of data */
   name: string;
-  operand: Hex | null;
+  /** a PUSH's in hex; the depths of a DUPN or the like in decimal */
+  operand: string | null;
   kind: "code" | "invalid" | "data" | "metadata";
   /** on the first row of a region: "Solidity metadata, solc 0.8.30" */
   note: string | null;
@@ -421,6 +424,8 @@ export interface View {
   stop?: string;
   frame: FrameView;
   gasUsed: Amount;
+  /** the part of `gasUsed` that pays for new state, from Amsterdam */
+  stateGas?: Amount;
   refund: Amount;
   /** about to run; once done, none or else the one that failed */
   next: Explanation | null;

@@ -13,6 +13,7 @@ const BLOCK = {
   gasLimit: "Gas limit",
   baseFee: "Base fee",
   blobBaseFee: "Blob base fee",
+  slotNumber: "Beacon slot",
 };
 
 export function Setup({ onClose }: DialogProps) {
