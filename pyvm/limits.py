@@ -20,3 +20,4 @@ NOTE_CHARACTERS = 4_000
 NOTE_STEPS = 100_000  # a note stands among a call's first steps, or at its end
 EXERCISE_CASES = 50
 LESSON_STEPS = 2_000_000  # to check an exercise, over all its cases
+COMPARED_STEPS = 500_000  # in each call of two runs that are compared

@@ -11,7 +11,7 @@ from pyvm.cli import printable
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.names import decoding_of
 from pyvm.cli.run_decoded import decoded_lines
-from pyvm.cli.run_exercise import verdict_json, verdict_lines
+from pyvm.cli.run_lessons import comparison_lines, verdict_json, verdict_lines
 from pyvm.cli.run_report import final_state, result_json, step_lines
 from pyvm.debug.console import Console
 from pyvm.debug.decoding import Decoding
@@ -83,6 +83,8 @@ def run(
         click.echo(json.dumps(calls[-1] | every | (verdict_json(marked) if marked else {})))
     elif marked:
         click.echo("\n".join(verdict_lines(marked)))
+    if scenario.baseline and not as_json:
+        click.echo("\n".join(comparison_lines(scenario)))
     sys.exit(0 if (marked.solved if marked else results[-1].success) else 1)
 
 

@@ -18,6 +18,7 @@ TOURS = {
     "calls-tour": "CALL PUSH RETURN PUSH end",
     "proxy-tour": "GAS PUSH PUSH end",
     "reentrancy-tour": "CALLER CALLER CALLER end",
+    "amsterdam-tour": "SSTORE SSTORE CALL end",
 }
 PAY = "PUSH 0 PUSH 0 PUSH 0 PUSH 0 CALLER SLOAD {} CALLER GAS CALL"
 # What is added to the code, or takes its place: a solution, a wrong answer, and what that is told.

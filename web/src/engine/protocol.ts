@@ -82,10 +82,54 @@ export interface ChangedDraft {
   notice: string | null;
 }
 
+export interface CheckRow {
+  passed: boolean;
+  text: string;
+}
+
 export interface CodeToAnalyse {
   code: Hex;
   mostSeconds: number;
   refusal: string | null;
+}
+
+export interface Compared {
+  /** none while there is more to do */
+  comparison: ComparisonView | null;
+}
+
+export interface ComparedGas {
+  place: string;
+  text: string;
+  baseline: Amount;
+  this: Amount;
+}
+
+export interface ComparedRun {
+  /** what could differ: "Osaka, optimised, 412 bytes of code" */
+  settings: string;
+  steps: number;
+  result: RunResult;
+  /** what it does at the first step that differs */
+  parting: string | null;
+}
+
+export interface ComparedSlot {
+  owner: string;
+  slot: Hex;
+  baseline: Hex;
+  this: Hex;
+}
+
+export interface ComparisonView {
+  baseline: ComparedRun;
+  this: ComparedRun;
+  partsAt: number | null;
+  /** largest difference first; they sum to that in gas used */
+  byLine: ComparedGas[];
+  byOpcode: ComparedGas[];
+  storage: ComparedSlot[];
+  slotsLeftOut: number;
 }
 
 export interface Compiled {
@@ -188,6 +232,13 @@ export interface GraphBlock {
   targets: number[];
   /** it may also go somewhere that is not drawn */
   isOpen: boolean;
+}
+
+export interface Lesson {
+  /** its notes and its exercise; none if the draft has problems */
+  parts: Draft | null;
+  /** of the notes in comments */
+  problems: Problem[];
 }
 
 export interface Link {
@@ -443,6 +494,11 @@ export interface Understanding {
   target: ChainTarget | null;
 }
 
+export interface VerdictView {
+  solved: boolean;
+  checks: CheckRow[];
+}
+
 export interface VisitsSlice {
   /** those found since the last request */
   visits: BlockVisit[];
@@ -489,13 +545,18 @@ export interface Requests {
   /** Checks a draft without loading it. */
   check: [{ draft: Draft }, Loaded];
   codeToAnalyse: [{ code: string }, CodeToAnalyse];
+  /** A scenario starts a comparison, and none goes on with it. */
+  compare: [{ scenario: Scenario | null }, Compared];
   /** `answers` are solc's, in order, and `version` is its own. */
   compile: [{ draft: Draft; answers: string[]; version: string }, Compiled];
   convert: [{ source: string; fork: string; to: "hex" | "mnemonics" }, Converted];
   examples: [Record<string, never>, Examples];
+  /** Each case is made to expect what the code gives now. */
+  fillExercise: [{ draft: Draft }, Lesson];
   forks: [Record<string, never>, Forks];
   /** Without an `entry` it starts at the top. It stops at `others`, the functions' entries. */
   graph: [{ code: string; found: FoundBlock[]; entry: number | null; others: number[] }, Graph];
+  lesson: [{ draft: Draft }, Lesson];
   link: [{ scenario: Scenario }, Link];
   /** Leaves the run at step 0 of `moment.call`, with the moment's breakpoints. */
   load: [{ draft: Draft }, Loaded];
@@ -526,6 +587,7 @@ export interface Requests {
   survey: [Record<string, never>, Survey];
   /** EIP-3155 lines, a slice at a time; `restart` on the first request. */
   trace: [{ restart: boolean }, TraceSlice];
+  verdict: [{ scenario: Scenario }, VerdictView];
   /** Works for a few milliseconds; `restart` on the first request. */
   visits: [{ code: string; restart: boolean }, VisitsSlice];
   whatIf: [{ scenario: Scenario; changes: WhatIf }, Changed];
