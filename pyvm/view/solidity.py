@@ -6,14 +6,15 @@ from pyvm.contracts.source.values import Budget, Value
 from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.moves import Move
 from pyvm.debug.solidity.run import SourceRun
-from pyvm.debug.solidity.stack_trace import frame_of, trace_of
+from pyvm.debug.solidity.stack_trace import StackTrace, frame_of, trace_of
 from pyvm.debug.solidity.variables import Group, Scope
 from pyvm.debug.solidity.visits import Visit
 from pyvm.evm.words import address_hex
 from pyvm.view.shapes import source_range
-from pyvm.view.solidity_shapes import FunctionRow, SolidityView, VariableRow
+from pyvm.view.solidity_shapes import StackTraceView, FunctionRow, SolidityView, VariableRow
 
 _MOST_FRAMES = 100
+_NO_SYMBOLS = "Parameters and locals need Solidity's syntax tree, which did not come with this code."
 
 
 def solidity_view(snapshot: Snapshot, run: SourceRun) -> SolidityView:
@@ -28,16 +29,16 @@ def solidity_view(snapshot: Snapshot, run: SourceRun) -> SolidityView:
         "trace": None,
     }
     if machine.outcome and not machine.outcome.success and follower.ending:
-        trace = trace_of(follower.ending, inspection.decoding)
-        rows = [_row(inspection, run, one) for one in reversed(trace.visits[-_MOST_FRAMES:])]
-        omitted = len(trace.visits) - len(rows)
-        view["trace"] = {
-            "cause": trace.cause,
-            "step": trace.step,
-            "functions": rows,
-            "omitted": omitted,
-        }
+        view["trace"] = _trace(inspection, run, trace_of(follower.ending, inspection.decoding))
     return view
+
+
+def _trace(inspection: Inspection, run: SourceRun, trace: StackTrace) -> StackTraceView:
+    rows, step = [], trace.step
+    for visit in reversed(trace.visits[-_MOST_FRAMES:]):
+        rows.append(_row(inspection, run, visit))
+        rows[-1]["step"], step = step, visit.activation.called_at
+    return {"cause": trace.cause, "functions": rows, "omitted": len(trace.visits) - len(rows)}
 
 
 def variable_rows(snapshot: Snapshot, visit: Visit, index: int, is_long: bool) -> list[VariableRow]:
@@ -100,6 +101,12 @@ def _row(inspection: Inspection, run: SourceRun, visit: Visit) -> FunctionRow:
     }
     if visit.site:
         row["source"] = source_range(run.sources.place(visit.site))
+    if activation.function:
+        row["definition"] = source_range(run.sources.place(activation.function.span))
+    if activation.code is None:
+        row["lacking"] = "This code came without its source."
+    elif activation.code.contract is None:
+        row["lacking"] = _NO_SYMBOLS
     if activation.is_modifier:
         row["modifier"] = True
     if activation.lacks_callers:

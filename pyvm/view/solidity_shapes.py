@@ -11,6 +11,9 @@ class FunctionRow(TypedDict):
     level: int  # 0 for the outermost
     file: str | None
     source: SourceRange | None  # where it is, or where it calls the next
+    definition: NotRequired[SourceRange]  # of the whole function
+    step: NotRequired[int]  # in a stack trace: where it failed, or called the next
+    lacking: NotRequired[str]  # why its variables are not known
     modifier: NotRequired[bool]
     lacksCallers: NotRequired[bool]  # far into a long run, some that called it may be missing
 
@@ -29,7 +32,6 @@ class VariableRow(TypedDict):
 
 class StackTraceView(TypedDict):
     cause: str
-    step: int  # at which the failure began
     functions: list[FunctionRow]  # innermost first
     omitted: int  # outer ones
 

@@ -111,16 +111,16 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         ],
         "gasOnNoLine": str(profile.gas_by_line.get(None, 0)),
         "contracts": _contracts(inspection, sequence.worlds[-1]),
-        "filled": _filled(profile),
+        "filled": _filled(profile, bool(timeline.calls.console.steps)),
     }
 
 
-def _filled(profile: Profile) -> list[FilledList]:
+def _filled(profile: Profile, has_printed: bool) -> list[FilledList]:
     has_rows: dict[FilledList, bool] = {
         "memory": profile.has_memory,
         "returnData": profile.has_return_data,
         "storage": not _STORAGE_OPCODES.isdisjoint(profile.runs_by_name),
-        "logs": any(kind == "log" for _, kind in profile.marks()),
+        "logs": has_printed or any(kind == "log" for _, kind in profile.marks()),
     }
     return [name for name, is_filled in has_rows.items() if is_filled]
 

@@ -41,6 +41,7 @@ class Activation:
     contract: str | None  # as in Hardhat, whose code runs, wherever the function was declared
     name: str | None
     caller: "Visit | None"
+    start: int  # the step that was being followed when it was called
     depth: int  # of its EVM frame
     level: int  # in the call stack
     gas: GasNode
@@ -56,6 +57,11 @@ class Activation:
     @property
     def is_modifier(self) -> bool:
         return self.function is not None and self.function.kind == "modifier"
+
+    @property
+    def called_at(self) -> int:
+        """The last step of its caller's before it."""
+        return self.start if self.is_jumped_to else max(self.start - 1, 0)
 
     @property
     def lacks_callers(self) -> bool:

@@ -1,6 +1,7 @@
 import { useErrorBoundary, useState } from "preact/hooks";
 import { Explanation } from "../panels/Explanation";
 import { grouped } from "../panels/format";
+import { StackTrace } from "../panels/StackTrace";
 import { type ControlName, Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
 import { Panels, Timeline } from "./parts";
@@ -54,6 +55,9 @@ function Parts({ player }: Props) {
       <Notice player={player} />
       <Panels player={player} names={view ? panels : ["source"]} />
       {view && <Explanation view={view} quiet={running} />}
+      {view?.solidity?.trace && !panels.includes("result") && (
+        <StackTrace trace={view.solidity.trace} onMove={player.move} />
+      )}
       <div class="embed-foot">
         <span class="cut">
           {view && `${grouped(view.result?.gasUsed ?? view.gasUsed)} gas used`}

@@ -6,6 +6,7 @@ import type { Move } from "../engine/protocol";
 import type { View } from "../engine/view";
 import type { PanelName } from "../features/share/embed-options";
 import type { LinkPreview } from "../features/share/fragment";
+import { CallStack } from "../panels/CallStack";
 import { Calls } from "../panels/Calls";
 import { grouped } from "../panels/format";
 import { Logs } from "../panels/Logs";
@@ -15,6 +16,7 @@ import type { OnWindow } from "../panels/props";
 import { Result } from "../panels/Result";
 import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
+import { Variables } from "../panels/Variables";
 import { Source } from "./Source";
 import "./embed.css";
 
@@ -33,6 +35,8 @@ interface Props {
 
 const DRAWN = {
   source: Source,
+  callstack: CallStack,
+  variables: Variables,
   program: Program,
   stack: Stack,
   memory: Memory,

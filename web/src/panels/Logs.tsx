@@ -13,6 +13,7 @@ const AT_A_TIME = 16;
 export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
   const box = useRef<HTMLDivElement>(null);
   const { start = 0, total = 0, rows = [], focus = null } = view?.logs ?? {};
+  const printed = view?.console ?? [];
   const later = total - start - rows.length;
   const turnTo = (first: number) => onWindow?.("logs", Math.max(0, first), AT_A_TIME, true);
 
@@ -23,7 +24,7 @@ export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
   useLayoutEffect(() => {
     const made = box.current?.querySelector<HTMLElement>(".made");
     if (made) box.current?.scrollTo({ top: made.offsetTop });
-  }, [focus]);
+  }, [focus, printed.at(-1)?.step]);
 
   return (
     <Panel name="Logs" tabs={tabs} detail={total > 0 && counted(total, "log")}>
@@ -44,7 +45,16 @@ export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
             {grouped(later)} later
           </button>
         )}
-        {view && total === 0 && <p class="faint">Nothing has been logged.</p>}
+        {printed.length > 0 && (
+          <ol class="mono" aria-label="console.log">
+            {printed.map(({ step, text }) => (
+              <li key={step} class={classes("log printed", step === view?.position && "made")}>
+                {text}
+              </li>
+            ))}
+          </ol>
+        )}
+        {view && total + printed.length === 0 && <p class="faint">Nothing has been logged.</p>}
       </div>
     </Panel>
   );

@@ -13,6 +13,7 @@ import { type Action, type History, reduce, startHistory, type Version } from ".
 import { type Prepare, prepared, problemOf } from "./preparing";
 import { Queries } from "./queries";
 import { Run } from "./run";
+import { Selection } from "./selection";
 
 const TYPING_MS = 200;
 
@@ -27,6 +28,7 @@ export interface Banner {
 export class Workspace {
   readonly run;
   readonly queries;
+  readonly selection;
 
   private readonly versions;
   readonly history = computed(() => this.versions.value);
@@ -77,6 +79,7 @@ export class Workspace {
     draft: Draft,
   ) {
     this.run = new Run(engine);
+    this.selection = new Selection(engine, this.run);
     this.queries = new Queries(engine);
     this.versions = signal(startHistory(draft));
   }

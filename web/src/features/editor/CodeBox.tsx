@@ -16,6 +16,7 @@ import { marks, offsetOf, scrollWithin, showGas, showRunning, showStops, stopLin
 import { replacement } from "./replacement";
 import { keepingSelection } from "./selection";
 import { colours, SYNTAX } from "./syntax";
+import { values } from "./values";
 
 /** What the user did to the text. */
 export interface TextChange {
@@ -80,7 +81,7 @@ export function CodeBox(props: Props) {
     const view = new EditorView({
       doc: text,
       parent: parent.current ?? undefined,
-      extensions: [basics(props, onLine), onUpdate],
+      extensions: [basics(props, onLine), values(workspace, () => latest.current.file), onUpdate],
       dispatchTransactions: keepingSelection,
     });
     editor.current = view;
@@ -163,7 +164,7 @@ function setLanguage(workspace: Workspace, view: EditorView, language: Language)
 
 /** Keeps the marks up to date without rendering the component at each step. */
 function followRun(
-  { run, unread }: Workspace,
+  { run, unread, selection }: Workspace,
   view: EditorView,
   file: number,
   current: boolean,
@@ -173,7 +174,7 @@ function followRun(
   let shown: string | undefined;
   const stops = [
     effect(() => {
-      const source = fresh() ? run.view.value?.source : null;
+      const source = fresh() ? selection.source.value : null;
       const range = source && isMine(source) ? source : null;
       if (shown !== JSON.stringify(range)) showRunning(view, range);
       shown = JSON.stringify(range);

@@ -5,9 +5,9 @@ import { CodeBox } from "./CodeBox";
 
 /** The sources that came with a compiler's output. It turns to whichever is running. */
 export function SourceViewer() {
-  const { run } = useWorkspace();
+  const { run, selection } = useWorkspace();
   const files = run.scenario.value?.sources.filter((one) => one.text !== undefined) ?? [];
-  const running = useComputed(() => run.view.value?.source?.file).value;
+  const running = useComputed(() => selection.source.value?.file).value;
   const [chosen, choose] = useState(running);
   useEffect(() => {
     if (files.some((one) => one.id === running)) choose(running);

@@ -6,6 +6,8 @@ export type Theme = "light" | "dark" | "auto";
 
 export const PANELS = [
   "source",
+  "callstack",
+  "variables",
   "program",
   "stack",
   "memory",

@@ -1,0 +1,97 @@
+import { useState } from "preact/hooks";
+import type { VariableRow } from "../engine/view";
+import { Button } from "../ui/Button";
+import { classes } from "./format";
+import { Panel } from "./Panel";
+import type { PanelProps } from "./props";
+import "./functions.css";
+
+const GROUPS = {
+  parameters: "Parameters",
+  returns: "Returns",
+  locals: "Locals",
+  state: "State",
+  immutables: "Immutables",
+};
+/** A value with more parts than this begins folded. */
+const FEW_PARTS = 4;
+
+interface Props extends PanelProps {
+  /** Those of another function than the innermost, and how many callers out it is. */
+  shown?: { index: number; rows: VariableRow[] | undefined };
+  onMore?: () => void;
+}
+
+export function Variables({ view, shown, onMove, onMore }: Props) {
+  // By path, so that a value stays open or folded from step to step.
+  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const rows = shown ? shown.rows : view?.solidity?.variables;
+  const owner = view?.solidity?.functions[shown?.index ?? 0];
+
+  function draw(row: VariableRow, parent: string, index: number) {
+    const path = `${parent}/${row.name}`;
+    const { parts, origin } = row;
+    const isOpen = parts && (toggled[path] ?? parts.length <= FEW_PARTS);
+    return (
+      <li key={`${index}${row.name}`}>
+        <div class="variable">
+          {parts ? (
+            <button
+              type="button"
+              class="variable-name"
+              title={row.type}
+              aria-expanded={isOpen}
+              onClick={() => setToggled({ ...toggled, [path]: !isOpen })}
+            >
+              {row.name}
+            </button>
+          ) : (
+            <span class="variable-name" title={row.type}>
+              {row.name}
+            </span>
+          )}{" "}
+          <span class={classes("variable-value", (row.unknown || parts) && "faint")} title={row.whole}>
+            {row.value}
+          </span>
+          {origin && onMove && (
+            <Button
+              label={`Where did ${row.name} come from?`}
+              icon="origin"
+              iconOnly
+              class="quiet small origin"
+              onClick={() => onMove(origin)}
+            />
+          )}
+        </div>
+        {isOpen && <ul>{parts.map((part, at) => draw(part, path, at))}</ul>}
+        {row.cut && onMore && (isOpen || !parts) && (
+          <button type="button" class="link" onClick={onMore}>
+            Show more
+          </button>
+        )}
+      </li>
+    );
+  }
+
+  return (
+    <Panel name="Variables" detail={owner && `in ${owner.name}`}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
+      <div class="scrolled variables" tabIndex={0}>
+        {Object.entries(GROUPS).map(([group, title]) => {
+          const own = rows?.filter((row) => row.group === group) ?? [];
+          return (
+            own.length > 0 && (
+              <div key={group}>
+                <h3>{title}</h3>
+                <ul class="mono">{own.map((row, at) => draw(row, group, at))}</ul>
+              </div>
+            )
+          );
+        })}
+        {owner?.lacking && <p class="faint">{owner.lacking}</p>}
+        {view && !owner && <p class="faint">This needs a compiler's output, with its source.</p>}
+        {owner && !owner.lacking && rows?.length === 0 && <p class="faint">None here.</p>}
+      </div>
+    </Panel>
+  );
+}
