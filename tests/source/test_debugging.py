@@ -1,0 +1,275 @@
+"""Call stacks, steps by statement, variables, console.log and gas by function, in Shop.sol."""
+
+import copy
+import json
+import random
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from pyvm.contracts.console import console_text
+from pyvm.contracts.source.positions import Sources
+from pyvm.debug.debugger import debugger_of
+from pyvm.debug.solidity import run as following
+from pyvm.evm.messages import create_address
+from pyvm.formats.scenario import to_json
+from pyvm.formats.scenario.model import CALLER_ADDRESS, Call
+from pyvm.view.session import Session
+from tests.solidity import calldata
+from tests.source.builds import Build
+from tests.source.failing_calls import calls_of
+
+SOURCE = Path(__file__).with_name("Shop.sol").read_text()
+SHOP = create_address(CALLER_ADDRESS, 0)
+BUY = calldata("buy(address,uint64)", 0xB0B, 10)
+BOB = "0x0000000000000000000000000000000000000B0b"
+
+shop_build = cache(lambda mode: Build({"Shop.sol": SOURCE}, mode))
+each_mode = pytest.mark.parametrize("mode", ["plain", "optimised", "via-ir-optimised"])
+
+
+def scenario(data, mode="plain", with_symbols=True):
+    build = shop_build(mode)
+    return build.scenario([build.deployment("Shop"), Call(SHOP, bytes.fromhex(data))], with_symbols)
+
+
+def line_of(text):
+    (line,) = (number for number, row in enumerate(SOURCE.split("\n"), 1) if text in row)
+    return line
+
+
+def stopped_at(text, data=BUY, mode="plain"):
+    debugger = debugger_of(scenario(data, mode))
+    debugger.break_on(f"Shop.sol:{line_of(text)}")
+    assert debugger.run() is None
+    debugger.breakpoints.clear()
+    return debugger
+
+
+def after(debugger, *strides, back=False):
+    lines = []
+    for stride in strides:
+        debugger.step_statement(stride, back=back)
+        lines.append(debugger.line.text)
+    return lines
+
+
+class Page:
+    def __init__(self, loaded):
+        self.session = Session()
+        assert not self.ask("load", draft=to_json(loaded))["problems"]
+        while self.ask("survey")["more"]:
+            pass
+
+    def ask(self, op, **fields):
+        return json.loads(self.session.handle(json.dumps({"op": op, **fields})))["ok"]
+
+    def move(self, **move):
+        progress = self.ask("move", move=move, windows={})
+        while progress["moving"]:
+            progress = self.ask("resume", windows={})
+        return progress["view"]
+
+
+def test_the_call_stack_has_modifiers_functions_and_other_contracts():
+    def names(text):
+        return [frame.name for frame in stopped_at(text).call_stack]
+
+    assert names('"closed"') == ["Shop.buy", "Shop.open"]
+    assert names("price += size") == ["Shop.buy", "Shop.priceOf"]
+    assert names("return counted") == ["Shop.buy", "Till.count"]
+    assert stopped_at("return counted").call_stack[0].line == line_of("till.count")
+
+
+def test_steps_into_over_and_out():
+    assert after(stopped_at("= priceOf"), "over", "over") == [
+        "total = till.count(price);",
+        'require(price < 100, "too dear");',
+    ]
+    assert after(stopped_at("= priceOf"), "into")[0].startswith("for (")
+    assert after(stopped_at("till.count"), "into", "out") == [
+        "uint256 counted = coins + 1;",
+        "total = till.count(price);",
+    ]
+
+
+def test_steps_back_into_over_and_out():
+    assert after(stopped_at("till.count"), "over", back=True) == ["uint256 price = priceOf(size);"]
+    assert after(stopped_at("till.count"), "into", "into", "out", back=True) == [
+        "}",
+        "return price + 1;",
+        "uint256 price = priceOf(size);",
+    ]
+
+
+@each_mode
+def test_going_back_retraces_the_statements(mode):
+    debugger, forwards = debugger_of(scenario(BUY, mode)), []
+    while not debugger.done:
+        forwards.append(debugger.position)
+        debugger.step_statement()
+    assert len(forwards) > 10
+    for position in reversed(forwards):
+        debugger.step_statement(back=True)
+        assert debugger.position == position
+
+
+@each_mode
+def test_a_line_that_runs_three_times_stops_three_times(mode):
+    debugger, stops = debugger_of(scenario(BUY, mode)), 0
+    debugger.break_on(f"Shop.sol:{line_of('price += size')}")
+    while debugger.run() is None:
+        stops += 1
+    assert stops == 3
+
+
+@each_mode
+@pytest.mark.parametrize("x", range(1, 6))
+def test_optimised_code_gives_no_step_and_no_gas_to_a_line_that_never_ran(mode, x):
+    def lines(mode):
+        survey = Page(scenario(calldata("choose(uint256)", x), mode)).ask("survey")
+        return {row["line"] for row in survey["gasByLine"]}
+
+    assert lines(mode) <= lines("plain")
+
+
+def test_variables_in_storage_and_on_the_stack():
+    order = {"size": 10, "paid": False, "parts": [9]}
+    shown = stopped_at("till.count").variables()
+    assert int(shown.pop("till"), 16) == create_address(SHOP, 1)
+    assert shown == {
+        **{"who": BOB, "size": 10, "order": order, "price": 31},
+        **{"day": 3, "orders": {BOB: {7: order}}, "stock": {"tea": -4}, "total": 30, "busy": 1},
+    }
+
+
+def test_a_caller_in_another_contract_has_its_own_variables():
+    debugger = stopped_at("return counted")
+    assert debugger.variables() == {"coins": 31, "counted": 32, "(result)": 0}
+    assert debugger.variables(1)["price"] == 31
+    debugger.step_statement()
+    assert debugger.variables() == {"coins": 31, "(result)": 32}
+
+
+@pytest.mark.parametrize("mode", ["optimised", "via-ir-optimised"])
+def test_optimised_code_shows_only_what_is_certain(mode):
+    debugger = stopped_at("till.count", mode=mode)
+    shown = debugger.variables()
+    assert (shown["who"], shown["size"], shown["day"]) == (BOB, 10, 3)
+    rows = Page(scenario(BUY, mode)).move(to="position", position=debugger.position)["solidity"][
+        "variables"
+    ]
+    assert [row["value"] for row in rows if row["group"] == "locals"] == ["optimised out"] * 2
+
+
+def test_a_variable_leads_to_the_step_that_made_it():
+    page, position = Page(scenario(BUY)), stopped_at('"too dear"').position
+    for name, text in (("total", "till.count"), ("price", "return price + 1")):
+        rows = page.move(to="position", position=position)["solidity"]["variables"]
+        (origin,) = (row["origin"] for row in rows if row["name"] == name)
+        assert page.move(**origin)["source"]["line"] == line_of(text)
+
+
+def test_the_page_asks_for_a_callers_variables():
+    page = Page(scenario(BUY))
+    page.move(to="position", position=stopped_at("price += size").position)
+    rows = page.ask("variables", index=1, long=False)["rows"]
+    assert [row["name"] for row in rows[:3]] == ["who", "size", "order"]
+
+
+@each_mode
+def test_the_flame_graph_accounts_for_all_of_the_gas(mode):
+    page = Page(scenario(BUY, mode))
+    bars = page.ask("flameGraph")["bars"]
+    assert sum(bar["own"] for bar in bars) == bars[0]["gas"] == int(page.move(to="end")["gasUsed"])
+    (count,) = (bar for bar in bars if bar["name"] == "Till.count")
+    assert page.move(to="position", position=count["step"])["frame"]["label"] == "Till"
+
+
+def test_far_into_a_long_run_the_innermost_function_and_its_locals_are_known(monkeypatch):
+    monkeypatch.setattr(following, "MOST_STEPS", 1_000)
+    view = Page(scenario(calldata("grind(uint256)", 700))).move(to="end")["solidity"]
+    debugger = debugger_of(scenario(calldata("grind(uint256)", 700)))
+    debugger.break_on(f"Shop.sol:{line_of('tired')}")
+    debugger.run()
+    assert debugger.position > 50_000
+    assert debugger.variables()["sum"] == 3 + sum(range(700))
+    assert [frame.function for frame in debugger.call_stack] == ["grind", "spin"]
+    assert after(debugger, "over", "over", back=True)[1] == "sum += round;"
+    assert view["trace"]["functions"][0]["source"]["line"] == line_of("tired")
+
+
+def test_console_log_prints_even_if_the_call_reverts():
+    page = Page(scenario(calldata("talk()")))
+    assert [row["text"] for row in page.move(to="end")["console"]] == ["5 of them true", "7"]
+    assert "console" not in page.move(to="position", position=0)
+
+
+@pytest.mark.parametrize(
+    ("signature", "words", "text"),
+    [
+        ("log()", [], ""),
+        ("log(int256)", [2**256 - 2], "-2"),
+        ("log(bytes2)", [0xBEEF << 240], "0xbeef"),
+        ("log(string,uint256)", [64, 15 * 10**17, 4, int.from_bytes(b"%18e") << 224], "1.5"),
+    ],
+)
+def test_what_console_log_prints(signature, words, text):
+    assert console_text(bytes.fromhex(calldata(signature, *words))) == text
+
+
+def test_a_cheat_code_is_said_to_be_unsupported():
+    assert (
+        debugger_of(scenario(calldata("cheat()"))).run().cause
+        == "Foundry's cheat codes are not supported"
+    )
+
+
+def test_a_link_without_symbols_says_what_it_lacks():
+    page = Page(scenario(BUY, with_symbols=False))
+    view = page.move(to="position", position=stopped_at("price += size").position)["solidity"]
+    assert [row["name"] for row in view["functions"]] == ["Shop.priceOf", "Shop.buy"]
+    assert "syntax tree" in view["functions"][0]["lacking"]
+    assert view["variables"] == []
+
+
+def test_code_is_matched_in_spite_of_libraries_immutables_and_metadata(build_of):
+    build = build_of("plain")
+    loaded = build.scenario(calls_of("Child.thirds(uint256) 4", build))
+    code = debugger_of(loaded)._cursor.machine.frame.message.code
+    child = next(one for one in loaded.artifacts if one.name == "Child")
+    assert code != child.runtime
+    sources, size = (
+        Sources(loaded.artifacts, loaded.sources, loaded.fork),
+        int.from_bytes(code[-2:]) + 2,
+    )
+    other_hash = code[:-30] + bytes(8) + code[-22:]
+    for same in (code, other_hash, code[:-size]):
+        assert sources.artifact_of(same) is child
+    for different in (code[:100] + bytes([code[100] ^ 1]) + code[101:], code + b"more"):
+        assert sources.artifact_of(different) is None
+
+
+def damage(value, choose):
+    """Replaces one part of some JSON."""
+    key = choose.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if isinstance(value[key], dict | list) and value[key] and choose.random() < 0.85:
+        return damage(value[key], choose)
+    value[key] = choose.choice(
+        [None, -1, 0, 10**30, "", "0", "1", "array", [], {}, [[]], 1.5, True]
+    )
+
+
+@pytest.mark.parametrize("mode", ["plain", "optimised"])
+def test_damaged_symbols_never_stop_a_run(mode):
+    sound, choose = scenario(calldata("buy(address,uint64)", 0xB0B, 99), mode), random.Random(1)
+    for _ in range(25):
+        artifacts, files = copy.deepcopy((sound.artifacts, sound.sources))
+        for _ in range(2):
+            damage(choose.choice([files[0].symbols, artifacts[0].symbols]), choose)
+        debugger = debugger_of(replace(sound, artifacts=artifacts, sources=files))
+        debugger.seek(900)
+        debugger.variables()
+        assert debugger.run().cause == 'Error("too dear")'

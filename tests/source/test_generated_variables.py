@@ -1,0 +1,95 @@
+"""In random programs, the values that are shown are those that the program itself logs."""
+
+import os
+from collections import defaultdict
+
+import eth_abi
+import pytest
+
+from pyvm.debug.debugger import debugger_of
+from pyvm.evm.messages import create_address
+from pyvm.formats.scenario.model import CALLER_ADDRESS, Call
+from tests.solidity import calldata
+from tests.source.builds import Build
+from tests.source.programs import ABI_TYPES, VALUE_TYPES, Writer
+
+SEEDS = range(1, int(os.environ.get("PYVM_PROGRAMS", "12")))
+
+
+def plain(value):
+    """What eth-abi and pyvm give, in one form."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [plain(part) for part in value]
+    return value.lower() if isinstance(value, str) and value.startswith("0x") else value
+
+
+def runs(seed, mode):
+    writer = Writer(seed)
+    build = Build({"Random.sol": writer.source(2)}, mode)
+    for name in ("C0", "C1"):
+        deployment = build.deployment(name)
+        call = Call(create_address(CALLER_ADDRESS, 0), bytes.fromhex(calldata("run()")))
+        for calls in ([deployment], [deployment, call]):
+            yield writer.types, debugger_of(build.scenario(calls))
+
+
+def logged(debugger, types):
+    """The position, name and value of each log."""
+    debugger.break_on("LOG1")
+    while not debugger.run():
+        start, size = debugger.stack[-1], debugger.stack[-2]
+        name, data = eth_abi.decode(["string", "bytes"], debugger.memory[start : start + size])
+        yield debugger.position, name, plain(eth_abi.decode([ABI_TYPES[types[name]]], data)[0])
+    assert debugger.result.success, debugger.result.cause
+    debugger.breakpoints.clear()
+
+
+def check_logs(seed, mode):
+    """How many logs had a value on show, and how many there were."""
+    shown_count = count = 0
+    for types, debugger in runs(seed, mode):
+        for _, name, value in logged(debugger, types):
+            shown, count = debugger.variables(), count + 1
+            if name in shown:
+                shown_count += 1
+                assert plain(shown[name]) == value, (name, debugger.line)
+    return shown_count, count
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.exhaustive) for n in SEEDS)]
+)
+def test_unoptimised_code_shows_every_value_that_it_logs(seed):
+    shown, count = check_logs(seed, "plain")
+    assert shown == count > 50
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("mode", ["optimised", "via-ir-optimised"])
+@pytest.mark.parametrize("seed", SEEDS[:3])
+def test_optimised_code_shows_no_wrong_value(seed, mode):
+    shown, count = check_logs(seed, mode)
+    assert 0 < shown < count
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_between_statements_no_variable_shows_a_value_that_it_never_has(seed):
+    for types, debugger in runs(seed, "plain"):
+        ever = defaultdict(list)
+        for _, name, value in logged(debugger, types):
+            ever[name].append(value)
+        run = debugger._inspection.lines.compiled
+        for position in range(debugger.position):
+            debugger.seek(position)
+            visit = run.visit_at(position)
+            if not visit.activation.code.spans.get(debugger.pc):
+                continue  # a helper changes no variable, and most steps are helpers'
+            function = visit.activation.function
+            own = function.parameters + function.locals if function else []
+            for name, value in debugger.variables().items():
+                is_own = name.startswith("v") and any(one.name == name for one in own)
+                if is_own and types[name] in VALUE_TYPES:
+                    assert plain(value) in ever[name], (name, position, debugger.line)
