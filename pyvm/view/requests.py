@@ -19,6 +19,8 @@ REQUESTS = {
     "breakpoints": "running.set_breakpoints",
     "survey": "running.survey",
     "trace": "running.trace",
+    "variables": "functions.variables",
+    "flameGraph": "functions.flame_graph",
     "check": "documents.check_draft",
     "open": "documents.open_text",
     "link": "documents.link",

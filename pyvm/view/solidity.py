@@ -4,17 +4,24 @@ from itertools import islice
 
 from pyvm.contracts.source.values import Budget, Value
 from pyvm.debug.inspection import Inspection, Snapshot
-from pyvm.debug.moves import Move
 from pyvm.debug.solidity.run import SourceRun
 from pyvm.debug.solidity.stack_trace import StackTrace, frame_of, trace_of
 from pyvm.debug.solidity.variables import Group, Scope
 from pyvm.debug.solidity.visits import Visit
 from pyvm.evm.words import address_hex
 from pyvm.view.shapes import source_range
-from pyvm.view.solidity_shapes import StackTraceView, FunctionRow, SolidityView, VariableRow
+from pyvm.view.solidity_shapes import (
+    FunctionRow,
+    SolidityView,
+    StackTraceView,
+    ToOrigin,
+    VariableRow,
+)
 
 _MOST_FRAMES = 100
-_NO_SYMBOLS = "Parameters and locals need Solidity's syntax tree, which did not come with this code."
+_NO_SYMBOLS = (
+    "Parameters and locals need Solidity's syntax tree, which did not come with this code."
+)
 
 
 def solidity_view(snapshot: Snapshot, run: SourceRun) -> SolidityView:
@@ -49,7 +56,7 @@ def variable_rows(snapshot: Snapshot, visit: Visit, index: int, is_long: bool) -
     depth = visit.activation.depth
     address = address_hex(machine.frames[depth].message.address)
 
-    def origin(value: Value) -> Move | None:
+    def origin(value: Value) -> ToOrigin | None:
         match value.origin:
             case ("storage" | "transient" as place, slot):
                 is_transient = place == "transient"

@@ -2,8 +2,10 @@
 
 from typing import Literal, NotRequired, TypedDict
 
-from pyvm.debug.moves import Move
+from pyvm.debug.moves import ToMemoryOrigin, ToSlotOrigin, ToStackOrigin
 from pyvm.view.shapes import SourceRange
+
+ToOrigin = ToStackOrigin | ToMemoryOrigin | ToSlotOrigin
 
 
 class FunctionRow(TypedDict):
@@ -27,7 +29,7 @@ class VariableRow(TypedDict):
     whole: NotRequired[str]  # where `value` has an address in short, or by name
     parts: NotRequired["list[VariableRow]"]
     cut: NotRequired[bool]  # a `variables` request with `long` gives more of it
-    origin: NotRequired[Move]  # to the step that made it
+    origin: NotRequired[ToOrigin]  # to the step that made it
 
 
 class StackTraceView(TypedDict):

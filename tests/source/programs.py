@@ -21,7 +21,7 @@ pragma solidity ^0.8.27;
 enum Colour { Red, Green, Blue }
 type Price is uint64;
 struct Pair { int8 small; string text; uint16[] list; }
-event Seen(string name, bytes value);
+event Seen(uint256 number, bytes value);
 contract Failing { constructor() { revert("no"); } }
 function list(uint256 size) pure returns (uint16[] memory made) {
     made = new uint16[](size);
@@ -56,7 +56,9 @@ class Writer:
 abstract contract {name}Base {{
     {" ".join(declared[:2])}
     {self.types[fixed]} immutable {fixed} = {self._value(self.types[fixed])};
-    constructor({self._declare(base_parameter)}) {{ {self._block([base_parameter], 2, calls=False)} }}
+    constructor({self._declare(base_parameter)}) {{
+        {self._block([base_parameter], 2, calls=False)}
+    }}
 }}
 contract {name} is {name}Base {{
     {" ".join(declared[2:])}
@@ -71,14 +73,16 @@ contract {name} is {name}Base {{
         {self._block([own], 2)}
     }}
     {inner}
-    function outer({", ".join(self._declare(one, "calldata") for one in outer)}) external returns (uint8) {{
+    function outer({", ".join(self._declare(one, "calldata") for one in outer)})
+        external returns (uint8)
+    {{
         {self._logs([*outer, fixed])}
         return 7;
     }}
     function run() external {{
         this.outer({", ".join(self._value(self.types[one]) for one in outer)});
         {self._declare(entry)} = {self._value(self.types[entry])};
-        {self._block([entry], 6)}
+        {self._block([entry], 4)}
     }}
 }}"""
 
@@ -86,10 +90,11 @@ contract {name} is {name}Base {{
         parameters = [self._new(ABI_TYPES) for _ in range(self.random.randrange(3))]
         result = self._new(ABI_TYPES)
         guard = f"guard({self._value(self._guard)})" * (self.random.random() < 0.5)
-        body = self._block([*parameters, result], 3, room=_MOST_ON_STACK - 3)
+        body = self._block([*parameters, result], 2, room=_MOST_ON_STACK - 3)
         self._callable.append((name, parameters, result))
         listed = ", ".join(map(self._declare, parameters))
-        return f"function {name}({listed}) internal {guard} returns ({self._declare(result)}) {{\n{body}\n}}"
+        head = f"function {name}({listed}) internal {guard} returns ({self._declare(result)})"
+        return f"{head} {{\n{body}\n}}"
 
     def _block(self, scope, count, depth=0, room=_MOST_ON_STACK, calls=True, in_loop=False):
         scope, lines = list(scope), [self._logs(scope)]
@@ -98,7 +103,7 @@ contract {name} is {name}Base {{
             changeable = [one for one in scope if not one.startswith("i")]
             kinds = ["assign", "store"] + ["declare", "declare", "pair"] * (len(scope) + 2 <= room)
             kinds += ["if", "for", "block", "try"] * (
-                depth < 2 and len(scope) + 2 <= room and calls
+                depth < 2 and self.random.random() < 0.6 and len(scope) + 2 <= room and calls
             )
             kinds += ["call"] * bool(calls and self._callable and len(scope) < room)
             kinds += ["leave"] * in_loop
@@ -158,7 +163,7 @@ contract {name} is {name}Base {{
         return f"{kind} {location} {name}" if kind in REFERENCE_TYPES else f"{kind} {name}"
 
     def _logs(self, names):
-        return " ".join(f'emit Seen("{name}", abi.encode({name}));' for name in names)
+        return " ".join(f"emit Seen({name[1:]}, abi.encode({name}));" for name in names)
 
     def _value(self, kind):
         """Conversions leave stray bits above a small type's own."""

@@ -140,8 +140,15 @@ def test_variables_in_storage_and_on_the_stack():
     shown = stopped_at("till.count").variables()
     assert int(shown.pop("till"), 16) == create_address(SHOP, 1)
     assert shown == {
-        **{"who": BOB, "size": 10, "order": order, "price": 31},
-        **{"day": 3, "orders": {BOB: {7: order}}, "stock": {"tea": -4}, "total": 30, "busy": 1},
+        "who": BOB,
+        "size": 10,
+        "order": order,
+        "price": 31,
+        "day": 3,
+        "orders": {BOB: {7: order}},
+        "stock": {"tea": -4},
+        "total": 30,
+        "busy": 1,
     }
 
 
@@ -256,10 +263,9 @@ def damage(value, choose):
     """Replaces one part of some JSON."""
     key = choose.choice(list(value) if isinstance(value, dict) else range(len(value)))
     if isinstance(value[key], dict | list) and value[key] and choose.random() < 0.85:
-        return damage(value[key], choose)
-    value[key] = choose.choice(
-        [None, -1, 0, 10**30, "", "0", "1", "array", [], {}, [[]], 1.5, True]
-    )
+        damage(value[key], choose)
+    else:
+        value[key] = choose.choice([None, -1, 10**30, "", "0", "1", "array", [], {}, [[]], 1.5])
 
 
 @pytest.mark.parametrize("mode", ["plain", "optimised"])

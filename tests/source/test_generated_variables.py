@@ -2,11 +2,13 @@
 
 import os
 from collections import defaultdict
+from dataclasses import replace
 
 import eth_abi
 import pytest
 
 from pyvm.debug.debugger import debugger_of
+from pyvm.evm.forks import FORKS
 from pyvm.evm.messages import create_address
 from pyvm.formats.scenario.model import CALLER_ADDRESS, Call
 from tests.solidity import calldata
@@ -14,6 +16,7 @@ from tests.source.builds import Build
 from tests.source.programs import ABI_TYPES, VALUE_TYPES, Writer
 
 SEEDS = range(1, int(os.environ.get("PYVM_PROGRAMS", "12")))
+ROOMY = replace(FORKS["osaka"], max_code_size=None, max_initcode_size=None)
 
 
 def plain(value):
@@ -32,7 +35,7 @@ def runs(seed, mode):
         deployment = build.deployment(name)
         call = Call(create_address(CALLER_ADDRESS, 0), bytes.fromhex(calldata("run()")))
         for calls in ([deployment], [deployment, call]):
-            yield writer.types, debugger_of(build.scenario(calls))
+            yield writer.types, debugger_of(replace(build.scenario(calls), fork=ROOMY))
 
 
 def logged(debugger, types):
@@ -40,7 +43,8 @@ def logged(debugger, types):
     debugger.break_on("LOG1")
     while not debugger.run():
         start, size = debugger.stack[-1], debugger.stack[-2]
-        name, data = eth_abi.decode(["string", "bytes"], debugger.memory[start : start + size])
+        number, data = eth_abi.decode(["uint256", "bytes"], debugger.memory[start : start + size])
+        name = list(types)[number]
         yield debugger.position, name, plain(eth_abi.decode([ABI_TYPES[types[name]]], data)[0])
     assert debugger.result.success, debugger.result.cause
     debugger.breakpoints.clear()

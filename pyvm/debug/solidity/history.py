@@ -40,7 +40,16 @@ class History:
         siblings[label].calls += 1
         level = caller.activation.level + 1 if caller else 0
         return Activation(
-            code, address, function, contract, name, caller, self.position, depth, level, siblings[label]
+            code,
+            address,
+            function,
+            contract,
+            name,
+            caller,
+            self.position,
+            depth,
+            level,
+            siblings[label],
         )
 
     def add(self, visit: Visit, gas: int) -> None:

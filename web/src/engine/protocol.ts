@@ -5,10 +5,13 @@ import type {
   CallRow,
   ContractRow,
   Decoded,
-  Move,
   RowLink,
   RunResult,
   Survey,
+  ToMemoryOrigin,
+  ToSlotOrigin,
+  ToStackOrigin,
+  VariableRow,
   View,
   Windows,
 } from "./view";
@@ -177,6 +180,14 @@ export interface FirstRows<Row> {
   rows: Row[];
 }
 
+export interface FlameGraph {
+  /** each before those that it calls */
+  bars: GasBar[];
+  /** the first steps, which it covers */
+  steps: number;
+  complete: boolean;
+}
+
 export interface ForkRow {
   name: string;
   title: string;
@@ -213,6 +224,20 @@ export interface FoundJump {
 
 export interface FoundTarget {
   target: ChainTarget | null;
+}
+
+/** All the calls of one function by way of the same callers. */
+export interface GasBar {
+  name: string;
+  level: number;
+  /** the gas of the bars to its left */
+  offset: number;
+  /** with that of what it calls */
+  gas: number;
+  own: number;
+  calls: number;
+  /** at which the first began */
+  step: number;
 }
 
 export interface Graph {
@@ -272,6 +297,9 @@ export interface Matches {
   rows: OutlineText[];
   total: number;
 }
+
+export type Move =
+  PlainMove | ToStatement | ToPosition | ToPc | ToStackOrigin | ToMemoryOrigin | ToSlotOrigin;
 
 export interface NamePiece {
   piece: string;
@@ -379,6 +407,11 @@ export interface Peeked {
   view: View | null;
 }
 
+/** `continue` and `reverse` go to the next breakpoint, or else to the end or the start. */
+export interface PlainMove {
+  to: "step" | "back" | "over" | "out" | "end" | "line" | "lineBack" | "continue" | "reverse";
+}
+
 export interface Problem {
   /** the draft's field, such as "program.source" or "calls.0.value"; empty for the whole */
   path: string;
@@ -446,6 +479,8 @@ export interface SelectorRow {
   pc: number;
 }
 
+export type Stride = "line" | "into" | "over" | "out";
+
 export interface Summary {
   result: RunResult;
   matchesReceipt: boolean | null;
@@ -455,6 +490,24 @@ export interface Summary {
   transfers: FirstRows<TransferRow>;
   events: FirstRows<EventRow>;
   changes: FirstRows<ChangeRow>;
+}
+
+/** The next run of this pc in the current code, or else its first. */
+export interface ToPc {
+  to: "pc";
+  pc: number;
+}
+
+export interface ToPosition {
+  to: "position";
+  position: number;
+}
+
+/** Of compiled source: the next in any function, the next in this one, or in its caller. */
+export interface ToStatement {
+  to: "statement";
+  stride: Stride;
+  back: boolean;
 }
 
 export interface TraceSlice {
@@ -492,6 +545,11 @@ export interface Understanding {
   opens: Draft | null;
   /** the text may name something on a chain: offer to load it */
   target: ChainTarget | null;
+}
+
+export interface Variables {
+  position: number;
+  rows: VariableRow[];
 }
 
 export interface VerdictView {
@@ -553,6 +611,8 @@ export interface Requests {
   examples: [Record<string, never>, Examples];
   /** Each case is made to expect what the code gives now. */
   fillExercise: [{ draft: Draft }, Lesson];
+  /** Of as much of the run as the survey has covered. */
+  flameGraph: [Record<string, never>, FlameGraph];
   forks: [Record<string, never>, Forks];
   /** Without an `entry` it starts at the top. It stops at `others`, the functions' entries. */
   graph: [{ code: string; found: FoundBlock[]; entry: number | null; others: number[] }, Graph];
@@ -587,6 +647,8 @@ export interface Requests {
   survey: [Record<string, never>, Survey];
   /** EIP-3155 lines, a slice at a time; `restart` on the first request. */
   trace: [{ restart: boolean }, TraceSlice];
+  /** Of the function that is `index` callers out from the innermost. */
+  variables: [{ index: number; long: boolean }, Variables];
   verdict: [{ scenario: Scenario }, VerdictView];
   /** Works for a few milliseconds; `restart` on the first request. */
   visits: [{ code: string; restart: boolean }, VisitsSlice];

@@ -148,6 +148,12 @@ export interface FunctionRow {
   file: string | null;
   /** where it is, or where it calls the next */
   source: SourceRange | null;
+  /** of the whole function */
+  definition?: SourceRange;
+  /** in a stack trace: where it failed, or called the next */
+  step?: number;
+  /** why its variables are not known */
+  lacking?: string;
   modifier?: boolean;
   /** far into a long run, some that called it may be missing */
   lacksCallers?: boolean;
@@ -180,9 +186,6 @@ export interface Mark {
   kind: "call" | "write" | "log" | "failure";
 }
 
-export type Move =
-  PlainMove | ToStatement | ToPosition | ToPc | ToStackOrigin | ToMemoryOrigin | ToSlotOrigin;
-
 export interface OpcodeGas {
   name: string;
   runs: number;
@@ -198,11 +201,6 @@ export interface Page<Row> {
   rows: Row[];
   /** the row that this step is about, which a panel scrolls into view */
   focus: number | null;
-}
-
-/** `continue` and `reverse` go to the next breakpoint, or else to the end or the start. */
-export interface PlainMove {
-  to: "step" | "back" | "over" | "out" | "end" | "line" | "lineBack" | "continue" | "reverse";
 }
 
 /** The slot is the hash of `data`, plus `offset`. */
@@ -304,8 +302,6 @@ export interface StackRow {
 
 export interface StackTraceView {
   cause: string;
-  /** at which the failure began */
-  step: number;
   /** innermost first */
   functions: FunctionRow[];
   /** outer ones */
@@ -334,8 +330,6 @@ export interface StorageRow {
   /** the user's, or from a storage layout: "balanceOf[0x…]" */
   name: string | null;
 }
-
-export type Stride = "line" | "into" | "over" | "out";
 
 /** What is known of the whole run. It fills in while the page is idle. */
 export interface Survey {
@@ -367,17 +361,6 @@ export interface ToMemoryOrigin {
   offset: number;
 }
 
-/** The next run of this pc in the current code, or else its first. */
-export interface ToPc {
-  to: "pc";
-  pc: number;
-}
-
-export interface ToPosition {
-  to: "position";
-  position: number;
-}
-
 export interface ToSlotOrigin {
   to: "slotOrigin";
   address: string;
@@ -389,13 +372,6 @@ export interface ToSlotOrigin {
 export interface ToStackOrigin {
   to: "stackOrigin";
   index: number;
-}
-
-/** Of compiled source: the next in any function, the next in this one, or in its caller. */
-export interface ToStatement {
-  to: "statement";
-  stride: Stride;
-  back: boolean;
 }
 
 export interface VariableRow {
@@ -411,7 +387,7 @@ export interface VariableRow {
   /** a `variables` request with `long` gives more of it */
   cut?: boolean;
   /** to the step that made it */
-  origin?: Move;
+  origin?: ToStackOrigin | ToMemoryOrigin | ToSlotOrigin;
 }
 
 /** Recordings store views, so a field that is added has to be `NotRequired`. */

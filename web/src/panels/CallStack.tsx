@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Stride } from "../engine/view";
+import type { Stride } from "../engine/protocol";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Functions } from "./StackTrace";

@@ -10,11 +10,17 @@ interface TraceProps extends Pick<PanelProps, "onMove"> {
 }
 
 export function StackTrace({ trace, isExplained, onMove }: TraceProps) {
-  const onPick = onMove && (({ step = 0 }: FunctionRow) => onMove({ to: "position", position: step }));
+  const onPick =
+    onMove && (({ step = 0 }: FunctionRow) => onMove({ to: "position", position: step }));
   return (
     <div class="stack-trace">
       {!isExplained && <p class="bad">{trace.cause}</p>}
-      <Functions label="Stack trace" rows={trace.functions} omitted={trace.omitted} onPick={onPick} />
+      <Functions
+        label="Stack trace"
+        rows={trace.functions}
+        omitted={trace.omitted}
+        onPick={onPick}
+      />
     </div>
   );
 }
@@ -45,7 +51,9 @@ export function Functions({ label, rows, omitted, selected, onPick }: Props) {
               {row.source ? `${row.file?.split("/").at(-1)}:${row.source.line}` : "no source"}
             </span>
           </Row>
-          {row.lacksCallers && <p class="faint">… this far into a run, some callers may be missing</p>}
+          {row.lacksCallers && (
+            <p class="faint">… this far into a run, some callers may be missing</p>
+          )}
         </li>
       ))}
       {omitted > 0 && <li class="faint">… and {grouped(omitted)} more</li>}

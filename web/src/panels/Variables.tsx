@@ -50,7 +50,10 @@ export function Variables({ view, shown, onMove, onMore }: Props) {
               {row.name}
             </span>
           )}{" "}
-          <span class={classes("variable-value", (row.unknown || parts) && "faint")} title={row.whole}>
+          <span
+            class={classes("variable-value", (row.unknown || parts) && "faint")}
+            title={row.whole}
+          >
             {row.value}
           </span>
           {origin && onMove && (

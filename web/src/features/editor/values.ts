@@ -22,7 +22,8 @@ function card(workspace: Workspace, name: string, row: VariableRow): HTMLElement
   const dom = Object.assign(document.createElement("div"), { className: "opcode-card" });
   const { parts = [], origin } = row;
   dom.append(element("code", `${name} = ${row.whole ?? row.value}`));
-  for (const part of parts.slice(0, MOST_PARTS)) dom.append(element("p", `${part.name} ${part.value}`));
+  for (const part of parts.slice(0, MOST_PARTS))
+    dom.append(element("p", `${part.name} ${part.value}`));
   if (parts.length > MOST_PARTS) dom.append(element("p", "…"));
   dom.append(element("p", row.type));
   if (origin) {
@@ -38,7 +39,8 @@ function tooltip(workspace: Workspace, file: number, { state }: EditorView, posi
   const word = state.wordAt(position);
   if (!word || scope?.file !== file || unread.peek() || problems.peek().length > 0) return null;
   const start = offsetOf(state.doc, scope.line, scope.column);
-  if (word.from < start || word.to > offsetOf(state.doc, scope.endLine, scope.endColumn)) return null;
+  if (word.from < start || word.to > offsetOf(state.doc, scope.endLine, scope.endColumn))
+    return null;
   if (/comment|string/i.test(syntaxTree(state).resolveInner(word.to, -1).name)) return null;
   const before = state.sliceDoc(Math.max(start, word.from - 200), word.to);
   // What follows an index or a call, as in `list[0].size`, starts with a dot and matches nothing.

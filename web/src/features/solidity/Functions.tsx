@@ -15,7 +15,11 @@ export function Functions() {
         selected={index}
         onSelect={(chosen) => selection.select(chosen).catch(showError)}
         tools={
-          <Button label="Flame graph" class="quiet small" onClick={() => openDialog("flameGraph")} />
+          <Button
+            label="Flame graph"
+            class="quiet small"
+            onClick={() => openDialog("flameGraph")}
+          />
         }
       />
       <Variables
