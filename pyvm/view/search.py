@@ -10,6 +10,7 @@ from pyvm.assembly.layout import regions
 from pyvm.assembly.names import BYTE_OF, PUSH0
 from pyvm.assembly.numbers import read_wei
 from pyvm.contracts.abi import parse_signature
+from pyvm.contracts.outline.analysis import check_size
 from pyvm.errors import InputError
 from pyvm.evm.words import MASK
 from pyvm.view.outline import OutlineText, ShownCode
@@ -26,6 +27,7 @@ class Matches(TypedDict):
 
 def search(session: Session, code: str, query: str) -> Matches:
     shown = ShownCode(session, code)
+    check_size(shown.code)
     query, listing = query.strip(), shown.listing
     numbers, is_opcode, words = _numbers(query), _opcode_test(query), query.strip("\"'").lower()
     texts = {shown.scanned.start + pc: text for pc, text in shown.scanned.constants.texts.items()}

@@ -18,6 +18,9 @@ _UNUSUAL_OFFSET = "its offset is not the usual one"
 _NO_PADDING = "its padding is missing"
 _DIRTY_PADDING = "its padding is not zero"
 
+# Sound data has at most one value for each byte, however deep its types. Missing ones take none.
+_SPARE_VALUES = 1_000
+
 
 @dataclass(slots=True)
 class Value:
@@ -82,7 +85,7 @@ def decode(
     parameters: Sequence[Parameter], data: bytes, start: int = 0, *, most: int = limits.ABI_VALUES
 ) -> Decoded:
     """Reads `data[start:]`, up to `most` values. Positions count from the start of `data`."""
-    reader = _Reader(data, most)
+    reader = _Reader(data, min(most, _SPARE_VALUES + 2 * len(data)))
     size = sum(parameter.type.head_size for parameter in parameters)
     values, end = reader.sequence(parameters, start, size)
     return Decoded(values, range(min(end, len(data)), len(data)))

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
 import type { Explanation, ProgramRow, RowLink, View } from "../engine/view";
 import { Button } from "../ui/Button";
@@ -28,7 +28,12 @@ export function Program(props: Props) {
   const stops = new Set(breakpoints.map((one) => "pc" in one && one.code === code && one.pc));
   const failed = view?.done && view.next?.fails;
   const [marked, mark] = useState<RowLink>();
-  useLayoutEffect(() => mark(props.revealed), [props.revealed]);
+  const columns = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    mark(props.revealed);
+    // On a phone, whatever asked for the row is a screen away.
+    if (props.revealed) columns.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [props.revealed]);
   useLayoutEffect(() => mark(undefined), [code, view?.position]);
 
   const row = (one: ProgramRow, at: number) => (
@@ -73,7 +78,7 @@ export function Program(props: Props) {
   );
   return (
     <Panel name="Program" tools={tools} detail={view && <Whereabouts frame={view.frame} />}>
-      <div class="program-columns" aria-hidden="true">
+      <div ref={columns} class="program-columns" aria-hidden="true">
         <span data-gloss="offset" />
         <span data-gloss="runs" title="How often the instruction runs in the whole run" />
         <span data-gloss="total gas" title="The gas of all those runs together" />
@@ -171,13 +176,14 @@ function Instruction(props: InstructionProps) {
           {bytes}
         </span>{" "}
         <span class="text" title={[label, note ?? operand].filter(Boolean).join("\n") || undefined}>
-          {name && <b>{name}</b>} {label && <span class="row-label">{label} </span>}
+          {name && <b>{name}</b>}{" "}
+          {jumpsTo && !jump && link(jumpsTo, "→", "to")}
+          {jumpsFrom?.map((from) => link(from, "←", "from"))}
+{label && <span class="row-label">{label} </span>}
           {operand && <span class="operand">{operand}</span>}{" "}
           {jump && (
             <span class="verdict">{jump.taken ? `taken, to ${offset(jump.pc)}` : "not taken"}</span>
           )}
-          {jumpsTo && !jump && link(jumpsTo, "→", "to")}
-          {jumpsFrom?.map((from) => link(from, "←", "from"))}
           {note && <span class="note">{note}</span>}
         </span>
         {runs > 0 && <span class="runs" data-gloss={`${grouped(runs)}×`} />}
