@@ -13,6 +13,7 @@ from pyvm.cli.names import decoding_of
 from pyvm.cli.run_decoded import decoded_lines
 from pyvm.cli.run_lessons import comparison_lines, verdict_json, verdict_lines
 from pyvm.cli.run_report import final_state, result_json, step_lines
+from pyvm.cli.stops import stop_lines
 from pyvm.debug.console import Console
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.results import result_of
@@ -31,6 +32,13 @@ from pyvm.learn.exercises import judge, with_answer
 @click.command()
 @scenario_input
 @click.option("-v", "--verbose", is_flag=True, help="Print what each step does.")
+@click.option(
+    "--break",
+    "breakpoints",
+    metavar="WHAT",
+    multiple=True,
+    help="Print the steps at a breakpoint, such as 'line 5', 'write 0x1', 'revert' or 'CALL'.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @click.option("--trace", is_flag=True, help="Write EIP-3155 lines to standard error.")
 @click.option(
@@ -39,15 +47,23 @@ from pyvm.learn.exercises import judge, with_answer
     help="Mark the input as an answer to this.",
 )
 def run(
-    scenario: Scenario, verbose: bool, as_json: bool, trace: bool, exercise: TextIO | None
+    scenario: Scenario,
+    verbose: bool,
+    breakpoints: tuple[str, ...],
+    as_json: bool,
+    trace: bool,
+    exercise: TextIO | None,
 ) -> None:
     """Run code, a scenario file or a link, and print the result.
 
     The exit status is 1 if the code reverts or fails. With several calls, the last one counts.
     For an exercise, it is 1 unless that is solved.
     """
-    if verbose and as_json:
-        raise InputError("-v and --json both want standard output; use --trace beside --json")
+    if (verbose or breakpoints) and as_json:
+        option = "-v" if verbose else "--break"
+        raise InputError(
+            f"{option} and --json both want standard output; use --trace beside --json"
+        )
     if exercise:
         scenario = with_answer(scenario_from(exercise.read(limits.TEXT_BYTES + 1)), scenario)
     marked = judge(scenario, scenario.exercise) if scenario.exercise else None
@@ -61,6 +77,9 @@ def run(
         if len(scenario.calls) > 1 and not as_json:
             click.secho("\n" * (number > 1) + f"Call {number}", bold=True)
         console = Console()
+        if breakpoints:
+            for line in stop_lines(breakpoints, scenario, number - 1, world, engine):
+                click.echo(line)
         machine = start(scenario, call, world, engine, console)
         if verbose:
             _print_steps(machine, decoding)

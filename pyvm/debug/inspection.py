@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, partial
 
 from pyvm import crypto
 from pyvm.debug.decoding import Decoding
+from pyvm.debug.endings import Ending, ending_of
 from pyvm.debug.lines import Lines
 from pyvm.debug.places import Places
 from pyvm.debug.profile import Profile
@@ -34,6 +35,7 @@ class Snapshot:
     next: Effects | None  # once the run is done: none, or else the step that failed
     limit: LimitError | None  # what forbids the next step
     stop: Breakpoint | None  # the breakpoint that holds here
+    ending: Ending | None
 
     @property
     def depth(self) -> int:
@@ -70,14 +72,17 @@ class Inspection:
         if self.lines.compiled:  # now, since it may move the machine
             self.lines.compiled.followed(position)
         machine, upcoming, limit = self.timeline.seek(position), None, None
+        ending = None
         if machine.outcome:
+            failures = self.timeline.calls.failures
+            ending = ending_of(self.scenario, self.scenario.moment.call, machine, failures)
             upcoming = last if machine.outcome.faulted else None
         else:
             try:
                 upcoming = self._effects.get(position) or preview_step(machine)
             except LimitError as error:
                 limit = error
-        return Snapshot(self, machine, last, upcoming, limit, stop)
+        return Snapshot(self, machine, last, upcoming, limit, stop, ending)
 
     def effects(self, position: int) -> Effects | None:
         """Of the step from this position. Working them out leaves the machine just after it."""

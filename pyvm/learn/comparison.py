@@ -7,9 +7,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from pyvm import limits
+from pyvm.debug.endings import Ending
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.sentences import sentence
-from pyvm.debug.sequence import Ending, Sequence
+from pyvm.debug.sequence import Sequence
 from pyvm.debug.steps import Effects, observe_step
 from pyvm.errors import InputError, LimitError, Missing
 from pyvm.evm.machine import Machine

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NotRequired, TypedDict
 
 from pyvm.debug.inspection import Snapshot
-from pyvm.debug.sequence import ending_of
 from pyvm.debug.steps import gas_left, memory_range
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.state_gas import state_gas_used
@@ -107,8 +106,7 @@ class Viewer:
         frame, listing = machine.frame, self.listing(snapshot)
         program = listing.page(windows.get("program"), frame.pc, inspection)
         last = explain_last(snapshot, listing)
-        scenario, failures = inspection.scenario, inspection.timeline.calls.failures
-        ending = machine.outcome and ending_of(scenario, scenario.moment.call, machine, failures)
+        ending = snapshot.ending
         view: View = {
             "position": machine.position,
             "done": ending is not None,
@@ -146,7 +144,7 @@ class Viewer:
         if snapshot.stop:
             from pyvm.debug.breakpoint_text import describe
 
-            view["stop"] = describe(snapshot.stop, scenario)
+            view["stop"] = describe(snapshot.stop, inspection.scenario)
         return view
 
 

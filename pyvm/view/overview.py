@@ -3,9 +3,10 @@
 from typing import Generic, Literal, TypedDict
 
 from pyvm.contracts.token_transfers import token_transfers
+from pyvm.debug.endings import ending_of
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.overview import Change, Overview
-from pyvm.debug.sequence import Sequence, ending_of
+from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work, work_for
 from pyvm.errors import InputError, LimitError, Missing
 from pyvm.evm.state import Log

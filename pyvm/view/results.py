@@ -3,9 +3,9 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from pyvm.contracts.revert_reasons import revert_reason
+from pyvm.debug.endings import Ending
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.sentences import count
-from pyvm.debug.sequence import Ending
 from pyvm.evm.bytecode import at_pc
 from pyvm.evm.frame import Message
 from pyvm.evm.words import address_hex

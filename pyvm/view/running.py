@@ -2,14 +2,13 @@
 
 import gc
 from collections.abc import Iterator
-from time import perf_counter
 from typing import NotRequired, TypedDict
 
 from pyvm.contracts.name_table import NameTable
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.moves import Move
 from pyvm.debug.sequence import Sequence
-from pyvm.debug.timeline import Work
+from pyvm.debug.timeline import Work, work_for
 from pyvm.debug.tracing import trace_text
 from pyvm.errors import InputError
 from pyvm.formats.scenario import from_json
@@ -123,7 +122,7 @@ def move(session: Session, move: Move, windows: Windows) -> Progress:
 
 def resume(session: Session, windows: Windows) -> Progress:
     run = run_of(session)
-    if run.move and _work(run.move, _SLICE_SECONDS):
+    if run.move and work_for(run.move, _SLICE_SECONDS):
         return run.progress(moving=True, view=None)
     return look(session, windows)
 
@@ -132,7 +131,7 @@ def look(session: Session, windows: Windows) -> Progress:
     """Drops any unfinished move."""
     run, view = run_of(session), None
     run.move = None
-    _work(run.prepare(), _SLICE_SECONDS)
+    work_for(run.prepare(), _SLICE_SECONDS)
     if run.cursor:
         run.cursor.pause()
         view = run.viewer.view(run.cursor.snapshot(), windows)
@@ -161,7 +160,7 @@ def survey(session: Session) -> Survey:
     """Works for a few milliseconds."""
     run = run_of(session)
     # A move in hand counts on the machine staying where it was left.
-    more = run.move is not None or _work(run.surveying(), _SURVEY_SECONDS)
+    more = run.move is not None or work_for(run.surveying(), _SURVEY_SECONDS)
     return survey_json(run.cursor.inspection if run.cursor else None, run.sequence, more)
 
 
@@ -173,12 +172,6 @@ def trace(session: Session, restart: bool) -> TraceSlice:
     if restart:
         run.trace, run.traced = trace_text(run.cursor.inspection.start()), 0
     lines: list[str] = []
-    more = _work(map(lines.append, run.trace), _SLICE_SECONDS)
+    more = work_for(map(lines.append, run.trace), _SLICE_SECONDS)
     run.traced += len(lines)
     return {"text": "".join(f"{line}\n" for line in lines), "steps": run.traced, "more": more}
-
-
-def _work(job: Iterator[None], seconds: float) -> bool:
-    """Work for a while, and say whether there may be more to do."""
-    deadline = perf_counter() + seconds
-    return any(perf_counter() > deadline for _ in job)

@@ -1,12 +1,15 @@
 """A breakpoint stops every time, however you move."""
 
 import random
+import re
 from collections import deque
 from itertools import islice
 
 import pytest
+from click.testing import CliRunner
 
 import pyvm
+from pyvm.cli import main
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.sequence import Sequence
 from pyvm.formats.pastes import read_code
@@ -52,7 +55,7 @@ def test_a_breakpoint_that_is_set_during_a_run_is_heeded():
     assert session.request("move", move={"to": "continue"}, windows={})["moving"]
     session.request("breakpoints", breakpoints=[{"code": "program", "pc": 3}])
     view = session.request("resume", windows={})["view"]
-    assert (view["frame"]["pc"], view["stop"]) == (3, "pc 3")
+    assert (view["frame"]["pc"], view["stop"]) == (3, "pc 3 (0x3)")
 
 
 def random_breakpoint(rng, scenario, steps):
@@ -192,3 +195,9 @@ def test_a_pause_never_carries_the_run_past_a_stop(seed):
         cursor.pause()
         visited.append(cursor.position)
     assert set(stops) <= set(visited)
+
+
+def test_the_command_line_prints_the_same_stops():
+    printed = CliRunner().invoke(main, ["run", "-b", LOOP, "--break", "line 5", "--break", "pc 0"])
+    assert re.findall(r"^Step (\d+):", printed.output, re.MULTILINE) == ["0", "5", "15", "25"]
+    assert "[0x1, 0x1]" in printed.output

@@ -171,4 +171,6 @@ def view_module() -> str:
 
 def protocol_module() -> str:
     declarations, requests = _read_requests()
-    return _module({"", *declarations.texts} - declarations.reached_from(*_DRAWN), requests)
+    names = {"", *declarations.texts} - declarations.reached_from(*_DRAWN)
+    # A type moves to view.ts once a view holds it, and what imports it from here must not break.
+    return _module(names, f'{requests}\n\nexport type * from "./view";')

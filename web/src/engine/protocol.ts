@@ -659,3 +659,5 @@ export interface Requests {
     Named,
   ];
 }
+
+export type * from "./view";

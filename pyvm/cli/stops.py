@@ -1,0 +1,38 @@
+"""`pyvm run --break`: the steps at which the page would stop."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from click import style
+
+from pyvm.cli import printable
+from pyvm.cli.run_report import step_lines
+from pyvm.debug.breakpoint_text import describe, read_breakpoint
+from pyvm.debug.cursor import Cursor
+from pyvm.debug.inspection import Inspection
+from pyvm.debug.timeline import finish
+from pyvm.errors import InputError
+from pyvm.evm.environment import World
+from pyvm.evm.interpreter import Interpreter
+from pyvm.formats.scenario.model import Moment, Scenario
+
+
+def stop_lines(
+    texts: Sequence[str], scenario: Scenario, index: int, world: World, engine: Interpreter
+) -> Iterator[str]:
+    """For the call with this index, which starts from `world`."""
+    inspection = Inspection(replace(scenario, moment=Moment(call=index)), world, engine)
+    cursor = Cursor(inspection)
+    outermost = inspection.name_of(cursor.machine.frame.message.code)
+    try:
+        cursor.breakpoints.replace(read_breakpoint(text, scenario, outermost) for text in texts)
+    except InputError as error:
+        raise InputError(error.cause, path="--break") from None
+    while cursor.position != inspection.timeline.end:
+        if point := finish(cursor.breakpoints.hit_at(cursor.position)):
+            title = f"Step {cursor.position:,}: {printable(describe(point, scenario))}"
+            frame, step = cursor.machine.frame, inspection.effects(cursor.position)
+            yield style(title, fg="yellow")
+            yield from step_lines(step, frame, None) if step else ()
+            yield ""
+        finish(cursor.move({"to": "continue"}))
