@@ -4,12 +4,12 @@ from itertools import chain
 
 import click
 
-from bench import browser, history, interaction, native, outline, startup
+from bench import browser, history, interaction, native, outline, replay, startup
 from bench.ratios import table
 from bench.workloads import all_workloads, build_peers
 from e2e.harness import chromium, served_site
 
-PARTS = ("native", "browser", "interaction", "outline", "startup", "history")
+PARTS = ("native", "browser", "interaction", "outline", "startup", "history", "replay")
 
 
 @click.command()
@@ -37,6 +37,8 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
     if "history" in parts:
         for line in chain(history.memory_lines(), history.scaling_lines()):
             print(line, flush=True)
+    if "replay" in parts:
+        print(replay.measure())
 
 
 main()

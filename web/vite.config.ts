@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { defineConfig } from "vite";
 import { PROJECT, WEB } from "./tooling/cache.ts";
+import { chains } from "./tooling/chains.ts";
 import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
 import { names } from "./tooling/names.ts";
 import { python } from "./tooling/python.ts";
@@ -13,7 +14,7 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), names(), headStart(), hosting()],
+  plugins: [python(), names(), chains(), headStart(), hosting()],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,

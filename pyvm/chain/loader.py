@@ -128,13 +128,18 @@ class Loader:
         return self._after[hash_]
 
 
-class _OnDemand:
+class _OnDemand(StateSource):
     """Asks the node nothing until a value is wanted."""
 
     def __init__(self, loader: Loader, chain: ChainState) -> None:
         self._loader, self._chain = loader, chain
         self._source: StateSource | None = None
         self.known: dict[StateKey, Account | Word] = {}
+
+    def find(self, key: StateKey) -> bool:
+        if self._source and (key in self._source.known or self._source.find(key)):
+            self.known[key] = self._source.known[key]
+        return key in self.known
 
     def fetch(self, keys: Iterable[StateKey], progress: str) -> Job[None]:
         wanted = list(keys)

@@ -4,6 +4,7 @@ It is the parent block's, then the block's system calls, then the transactions b
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 from pyvm.chain.lookups import MinedTransaction
@@ -13,10 +14,11 @@ from pyvm.chain.run_ahead import RunAhead, Task
 from pyvm.chain.state import StateSource
 from pyvm.chain.transactions import read_transaction
 from pyvm.engine import FastEngine
-from pyvm.errors import InputError, LimitError
+from pyvm.errors import InputError, LimitError, Missing
 from pyvm.evm.block import SystemCall, begin_system_call, opening_calls
 from pyvm.evm.environment import Account, Block, World
 from pyvm.evm.machine import Machine
+from pyvm.evm.messages import SYSTEM_ADDRESS
 from pyvm.evm.transaction import Transaction, begin
 from pyvm.evm.words import Word
 from pyvm.formats.scenario.partial import PartialWorld, StateKey
@@ -31,7 +33,7 @@ def keys_named_in(tx: Transaction) -> list[StateKey]:
     return [StateKey("account", each) for each in addresses if each is not None] + slots
 
 
-class MidBlockState:
+class MidBlockState(StateSource):
     def __init__(self, mined: MinedTransaction, parent: StateSource) -> None:
         self._at, self._parent, self._engine = mined.at, parent, FastEngine()
         header = mined.at.header
@@ -48,16 +50,29 @@ class MidBlockState:
         self._is_reached = not tasks
         self.known: dict[StateKey, Account | Word] = {}
 
+    def find(self, key: StateKey) -> bool:
+        with suppress(Missing):
+            if self._is_reached:
+                self.known[key] = self._ahead.value_after(key)
+        return key in self.known
+
     def fetch(self, keys: Iterable[StateKey], progress: str) -> Job[None]:
         wanted = list(keys)
         if not self._is_reached:
-            named = [StateKey("account", call.to) for call in self._calls]
+            named = [
+                StateKey("account", each)
+                for call in self._calls
+                for each in (SYSTEM_ADDRESS, call.to)
+            ]
             named += [key for tx in self._earlier for key in keys_named_in(tx)]
             yield from self._parent.fetch([*wanted, *named], progress)
             yield from self._ahead.complete(self._describe)
             self._check_runs()
             self._is_reached = True
-        self.known.update((yield from self._ahead.values_after(wanted, progress)))
+        wanted = [key for key in wanted if not self.find(key)]
+        owners = [StateKey("account", key.address) for key in wanted if key.kind == "slot"]
+        yield from self._parent.fetch([*wanted, *owners], progress)
+        self.known |= {key: self._ahead.value_after(key) for key in wanted}
 
     def _begin(self, work: SystemCall | Transaction, world: World, block: Block) -> Machine:
         fork = self._at.rules.fork

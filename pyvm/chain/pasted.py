@@ -17,6 +17,7 @@ from pyvm.chain.node.jobs import Job
 from pyvm.chain.prestate import read_prestate
 from pyvm.chain.replay import replayed, scenario_of
 from pyvm.chain.schedule import Rules, block_of, rules_by_config, rules_for, rules_without_header
+from pyvm.chain.state import StateSource
 from pyvm.chain.transactions import read_transaction, signed_to_json
 from pyvm.errors import InputError
 from pyvm.evm.environment import Block
@@ -149,7 +150,7 @@ def _assumed_block(shown: Field, tx: Transaction, chain_id: int) -> tuple[Rules,
     return rules, block
 
 
-class _PastedState:
+class _PastedState(StateSource):
     """A prestate leaves out empty accounts. A genesis also leaves out slots that hold zero."""
 
     def __init__(self, prestate: Field, *, is_genesis: bool) -> None:

@@ -28,7 +28,7 @@ def read_prestate(prestate: Field) -> dict[StateKey, Account | Word]:
 _NO_CODE = (0, 0xC5D2460186F7233C927E7DB2DCC703C0E500B653CA82273B7BFAD8045D85A470)
 
 
-class TracedState:
+class TracedState(StateSource):
     """A prestate, with the little that it leaves out: block hashes, and often empty accounts."""
 
     def __init__(self, prestate: Field, parent: StateSource, mid_block: StateSource) -> None:

@@ -19,7 +19,7 @@ from pyvm.evm.environment import Account, Block, World
 from pyvm.evm.machine import Machine
 from pyvm.evm.words import Word
 from pyvm.evm.world import Changes, changed
-from pyvm.formats.scenario.partial import Known, PartialWorld, StateKey, refuse
+from pyvm.formats.scenario.partial import PartialWorld, StateKey, refuse
 
 # A wrong zero can send code into a loop, so a run that rests on guesses is cut off.
 _GUESSES_IN_A_RUN = 250
@@ -72,17 +72,13 @@ class RunAhead:
             yield from self._source.fetch(list(self._guessed), describe(len(self.runs)))
         raise LimitError(f"the run needs more than pyvm's limit of {limits.NODE_ROUNDS:,} fetches")
 
-    def values_after(self, keys: Sequence[StateKey], progress: str) -> Job[Known]:
-        """What the completed tasks left at these keys."""
-        while True:
-            self._guessed, self._guesses_left = {}, 2 * len(keys)
-            values = {key: value_of(key, self._world, self._start.hashes) for key in keys}
-            if not self._guessed:
-                return values
-            yield from self._source.fetch(list(self._guessed), progress)
+    def value_after(self, key: StateKey) -> Account | Word:
+        """What the completed tasks left there. It raises Missing if that is yet to be fetched."""
+        self._guessed, self._guesses_left = {}, 0
+        return value_of(key, self._world, self._start.hashes)
 
     def _guess(self, key: StateKey) -> None:
-        if key not in self._guessed:
+        if key not in self._guessed and not self._source.find(key):
             if self._guesses_left <= 0:
                 refuse(key)
             self._guesses_left -= 1

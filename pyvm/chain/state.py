@@ -1,6 +1,7 @@
 """The state after one block, as far as it has been fetched."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, Protocol
 
 from pyvm import limits
@@ -10,14 +11,20 @@ from pyvm.chain.node.client import Client, Request
 from pyvm.chain.node.jobs import Job
 from pyvm.errors import LimitError
 from pyvm.evm.environment import Account
-from pyvm.evm.words import Word
+from pyvm.evm.words import MASK, Word
 from pyvm.formats.scenario.partial import StateKey
 
 _ACCOUNT_METHODS = ("eth_getBalance", "eth_getTransactionCount", "eth_getCode")
+_FIRST_SLOTS = 8
+_NEXT_SLOTS = 3
 
 
 class StateSource(Protocol):
     known: dict[StateKey, Account | Word]
+
+    def find(self, key: StateKey) -> bool:
+        """Add a value to `known`, if that needs no node."""
+        return False
 
     def fetch(self, keys: Iterable[StateKey], progress: str) -> Job[None]:
         """Afterwards, all of these are known."""
@@ -31,7 +38,17 @@ class Store(Protocol):
     def add(self, values: dict[StateKey, Account | Word]) -> None: ...
 
 
-class BlockState:
+def _likely_next(keys: list[StateKey]) -> Iterator[StateKey]:
+    """Compilers put variables in a contract's first slots, and a struct's members side by side."""
+    for distance in range(_FIRST_SLOTS):
+        for key in keys:
+            if key.kind == "account" and key.address >> 16:  # not a precompile
+                yield StateKey("slot", key.address, distance)
+            elif key.kind == "slot" and distance < _NEXT_SLOTS:
+                yield key._replace(number=(key.number + 1 + distance) & MASK)
+
+
+class BlockState(StateSource):
     def __init__(self, client: Client, number: int, store: Store | None = None) -> None:
         self._client = client
         self._number = hex(number)
@@ -46,6 +63,11 @@ class BlockState:
             raise LimitError(
                 f"the run reads more than pyvm's limit of {limits.NODE_VALUES:,} accounts and slots"
             )
+        room = self._client.spare_room(sum(len(self._requests(key)) for key in wanted))
+        likely = (
+            key for key in _likely_next(wanted) if key not in self.known and key not in wanted
+        )
+        wanted += list(dict.fromkeys(islice(likely, room)))
         asked = [(key, request) for key in wanted for request in self._requests(key)]
 
         def keep(index: int, result: Any) -> None:

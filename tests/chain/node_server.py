@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         server, began = self.server, time.monotonic()
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "[]")
         reply = server.intercept(request) or Raw(200, server.reply_to(request))
         time.sleep(max(began + server.latency - time.monotonic(), 0))
         server.posts.append((began, time.monotonic()))

@@ -45,7 +45,8 @@ def test_a_replay_matches_its_receipt(chain, name, tracer):
         {key: log[key] for key in ("address", "topics", "data")} for log in receipt["logs"]
     ]
     assert got["matches_receipt"] is True
-    assert ("eth_getStorageAt" in methods(node)) == (not tracer)
+    ran_earlier_transactions = ("eth_getCode", [chain.alice, hex(chain.number - 1)]) in node.asked
+    assert ran_earlier_transactions == (not tracer)
 
 
 def test_the_library_replays_and_caches(chain, node, monkeypatch, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 import pyvm
 from pyvm.chain.freezing import freeze
+from pyvm.chain.state import StateSource
 from pyvm.evm.environment import Account
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.partial import EMPTY, known_from
@@ -13,7 +14,7 @@ from pyvm.formats.scenario.transactions import ChainState
 from pyvm.formats.scenario.world import start, starting_world, world_after
 
 
-class Source:
+class Source(StateSource):
     def __init__(self, accounts):
         self._all, self.known, self.rounds = known_from(accounts, {}), {}, 0
 

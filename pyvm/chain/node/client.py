@@ -11,6 +11,7 @@ from pyvm.chain.node.jobs import HttpReply, Job, Round
 from pyvm.chain.node.url import read_url, without_url
 
 _BATCH_SIZES = (100, 10, 3, 1)  # the limits that providers commonly set
+_SMALL_BATCH = 30  # beyond this, guesses would eat into a rate limit
 _POSTS_AT_ONCE = 6  # a browser's limit for one host
 _FIRST_WAIT_SECONDS = 0.25
 _LONGEST_WAIT_SECONDS = 30
@@ -73,6 +74,11 @@ class Client:
                 raise fault.error(self.quote(said))
             wait = max(asked, _FIRST_WAIT_SECONDS * 2 ** (failures - 1))
             remark = f" ({fault.cause}: trying again)"
+
+    def spare_room(self, requests: int) -> int:
+        """How many more could go with these at little cost. None, once the node has balked."""
+        is_easy = requests and self._batch_size == _BATCH_SIZES[0]
+        return max(_SMALL_BATCH - requests, 0) if is_easy else 0
 
     def quote(self, text: str) -> str:
         """A node's text, fit for a message."""

@@ -4,6 +4,7 @@ import type { ComponentType } from "preact";
 import { CallInput } from "../features/calls/CallInput";
 import { Deployment } from "../features/calls/Deployment";
 import { startCalls } from "../features/calls/start";
+import { startChain } from "../features/chain/start";
 import { Welcome } from "../features/learn/Welcome";
 import { OutlineButton } from "../features/outline/OutlineButton";
 import { isGraphOpen, offersOutline, showsOutline, startOutline } from "../features/outline/start";
@@ -39,6 +40,17 @@ interface Part {
 export const PARTS: Part[] = [
   { place: "top", when: ({ draft }) => isWelcome(draft.value), Component: Welcome },
   {
+    place: "top",
+    when: ({ run: { scenario } }) =>
+      scenario.value?.chain || scenario.value?.calls.some((call) => call.transaction),
+    Component: lazy(async () => (await import("../features/chain/Overview")).Overview),
+  },
+  {
+    place: "underCode",
+    when: ({ understanding }) => understanding.value?.target,
+    Component: lazy(async () => (await import("../features/chain/Offer")).Offer),
+  },
+  {
     place: "underCode",
     when: ({ language }) => language.value !== "evm",
     Component: lazy(async () => (await import("../features/calls/CompilerBar")).CompilerBar),
@@ -63,6 +75,8 @@ export const DIALOGS = {
   examples: async () => (await import("../features/learn/Gallery")).Gallery,
   reference: async () => (await import("../features/learn/Reference")).Reference,
   setup: async () => (await import("../features/setup/Setup")).Setup,
+  transaction: async () => (await import("../features/chain/LoadDialog")).LoadDialog,
+  whatIf: async () => (await import("../features/chain/WhatIf")).WhatIf,
   goTo: async () => (await import("./GoTo")).GoTo,
   help: async () => (await import("./Help")).Help,
 } satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
@@ -71,5 +85,6 @@ export const DIALOGS = {
 export const STARTERS: ((workspace: Workspace) => void)[] = [
   startCalls,
   startOutline,
+  startChain,
   startAddress,
 ];

@@ -1,0 +1,137 @@
+"""Transactions and contracts from a node, in the page. The node is anvil, on loopback."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from e2e.playground import Playground
+from tests.chain.anvil import calldata
+from tests.chain.node_server import KEY, Raw, serving
+from tests.chain.sample_chain import FAILING, SUCCEEDING, sample_chain
+
+MATCHES = "Matches the receipt: the same status, gas and logs."
+
+
+@pytest.fixture(scope="module")
+def chain():
+    with sample_chain() as made:
+        yield made
+
+
+@pytest.fixture
+def node(chain, watch):
+    with serving(chain.answer_standard) as server:
+        watch.origins.append(server.url)
+        yield server
+        watch.origins.remove(server.url)
+
+
+@pytest.fixture(scope="module")
+def playground(module_context, site_url):
+    return Playground.open(module_context(), site_url)
+
+
+def offer(playground, text, node):
+    playground.load("STOP")
+    playground.code.fill(text)
+    playground.field("Node URL").fill(node.url)
+
+
+def load(playground, text, node):
+    offer(playground, text, node)
+    playground.press("Load")
+    expect(playground.region("Overview")).to_contain_text(text)
+    playground.wait("paused")
+    return playground.region("Overview")
+
+
+def check_all(playground, chain, node, names):
+    for name in names:
+        overview = load(playground, chain.hashes[name], node)
+        expect(overview).to_contain_text(MATCHES)
+        gas = int(chain.anvil.receipt(chain.hashes[name])["gasUsed"], 16)
+        expect(overview).to_contain_text(f"{gas:,} gas")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("tracer", [True, False])
+def test_every_kind_matches_its_receipt(playground, chain, node, tracer):
+    node.answer = chain.answer if tracer else chain.answer_standard
+    check_all(playground, chain, node, SUCCEEDING + FAILING)
+
+
+def test_a_failure_leads_to_where_it_began(playground, chain, node):
+    node.answer = chain.answer
+    check_all(playground, chain, node, ["type 4", "revert"])
+    expect(playground.region("Overview")).to_contain_text("not today")
+    playground.press("Go to where it began")
+    expect(playground.arrow).to_contain_text("REVERT")
+
+
+def test_a_shared_swap_needs_no_node(playground, chain, node, new_context, watch):
+    overview = load(playground, chain.hashes["swap"], node)
+    expect(overview).to_contain_text(MATCHES)
+    overview.get_by_role("list", name="Transfers").get_by_role("button").last.click()
+    expect(playground.arrow).to_contain_text("LOG3")
+    step = playground.body.get_attribute("data-step")
+    playground.press("Share")
+    link = playground.field("Link").input_value()
+    expect(playground.dialog).to_contain_text("too long for some chat tools")
+    snippet = playground.dialog.locator("textarea, pre").filter(has_text="<iframe").first
+    embed = re.search(r'src="([^"]+)"', snippet.text_content())[1].replace("&amp;", "&")
+    playground.press("Close")
+    stored = playground.page.evaluate(
+        "JSON.stringify([localStorage, sessionStorage, history.state])"
+    )
+    assert KEY not in stored
+
+    node.posts.clear()
+    for url in (embed, link):
+        fresh = Playground(new_context().new_page())
+        fresh.page.goto(url)
+        fresh.wait("paused", step)
+        expect(fresh.arrow).to_contain_text("LOG3")
+    expect(fresh.region("Overview")).to_contain_text(MATCHES)
+
+    fresh.press("What if…")
+    fresh.dialog.get_by_label("Calldata").fill(calldata("unread()").hex())
+    fresh.press("Run again")
+    expect(fresh.region("Overview")).to_contain_text("A node is needed")
+    assert node.posts == []
+    fresh.field("Node URL").fill(node.url)
+    fresh.press("Load")
+    expect(fresh.region("Overview")).to_contain_text("As edited, this does not match")
+    fresh.field("Calldata").fill(calldata("count()").hex())
+    expect(fresh.region("Overview")).to_contain_text("count()")
+
+
+def test_a_link_offers_an_address_and_waits(playground, chain, node):
+    playground.page.evaluate(
+        "(hash) => (location.hash = hash)", f"address={chain.pair}&chain=1&block=7"
+    )
+    playground.field("Node URL").fill(node.url)
+    expect(playground.field("Block")).to_have_value("7")
+    assert node.posts == []
+    playground.press("Load")
+    expect(playground.alert).to_contain_text("The node is on chain 31337, and this is on mainnet")
+    playground.field("Chain").select_option("")
+    playground.press("Load")
+    expect(playground.dialog).to_have_count(0)
+    playground.field("Calldata").fill(calldata("getReserves()").hex())
+    expect(playground.region("Overview")).to_contain_text("✓ Success")
+
+
+def test_a_node_that_fails_or_stalls(playground, chain, node, watch):
+    watch.allow("CORS|ERR_FAILED|status of 4")
+    offer(playground, chain.hashes["swap"], node)
+    node.cors = False
+    playground.press("Load")
+    expect(playground.alert).to_contain_text("(CORS)")
+    node.cors, node.intercept = True, lambda _: Raw(429)
+    playground.press("Load")
+    expect(playground.page.get_by_text("limiting the rate")).to_be_visible()
+    playground.press("Cancel")
+    node.intercept = lambda _: None
+    playground.press("Load")
+    expect(playground.region("Overview")).to_contain_text(MATCHES)

@@ -1,0 +1,138 @@
+import { useEffect, useState } from "preact/hooks";
+import type { OverviewReply, Summary } from "../../engine/protocol";
+import { grouped } from "../../panels/format";
+import { verdictOf } from "../../panels/outcomes";
+import { Panel } from "../../panels/Panel";
+import { Button } from "../../ui/Button";
+import { useWorkspace } from "../../workspace/context";
+import { isSameWork } from "../../workspace/document";
+import { edit } from "../../workspace/edits";
+import { chainName } from "./chains";
+import { NodeForm, Progress, sentence } from "./NodeForm";
+import { complete, completionError } from "./node";
+import { Lists } from "./OverviewLists";
+import "./chain.css";
+
+/** Python works it out in slices, between the moves. */
+function useOverview(): OverviewReply | undefined {
+  const { engine, run } = useWorkspace();
+  const scenario = run.scenario.value;
+  const [made, setMade] = useState<{ scenario: unknown; reply: OverviewReply }>();
+  const reply = made?.scenario === scenario ? made?.reply : undefined;
+  // Names come in pieces, each with a new view.
+  const namesAt = reply?.lacksNames ? run.view.value : undefined;
+  useEffect(() => {
+    let isWanted = true;
+    (async () => {
+      let next: OverviewReply;
+      do {
+        await run.settled();
+        next = await engine.request("overview", {});
+      } while (isWanted && !next.summary && !next.stopped);
+      if (!isWanted) return;
+      setMade({ scenario, reply: next });
+      if (next.lacksNames && !reply?.lacksNames) run.refresh();
+    })().catch(String); // the worker was replaced, which the page says by itself
+    return () => {
+      isWanted = false;
+    };
+  }, [scenario, namesAt]);
+  return reply;
+}
+
+export function Overview() {
+  const workspace = useWorkspace();
+  const { run, history, draft, dispatch } = workspace;
+  const [isOpen, setOpen] = useState(true);
+  const reply = useOverview();
+  const chain = run.scenario.value?.chain;
+  const original = history.value.present.opened.draft;
+  const isEdited = original.chain && !isSameWork(original, draft.value);
+  const tools = (
+    <>
+      {isEdited && (
+        <Button
+          label="Original"
+          hint="Take back all edits"
+          class="small quiet"
+          onClick={() => dispatch(edit(() => original, "All edits were taken back."))}
+        />
+      )}
+      <Button label="What if…" class="small" onClick={() => workspace.openDialog("whatIf")} />
+      <Button
+        label={isOpen ? "Hide" : "Show"}
+        class="small quiet"
+        onClick={() => setOpen(!isOpen)}
+      />
+    </>
+  );
+  const subject = chain?.transaction ?? chain?.address;
+  const block = chain && Number(chain.blockNumber) > 1 && `, block ${grouped(chain.blockNumber)}`;
+  const detail = chain && (
+    <>
+      {chainName(Number(chain.id))}
+      {block} <span class="mono">{subject}</span>
+    </>
+  );
+  return (
+    <Panel name="Overview" detail={detail} tools={tools}>
+      <div class="overview-verdict">
+        {reply?.summary && <Verdict summary={reply.summary} />}
+        {reply?.stopped && <p class="bad">{sentence(reply.stopped)}</p>}
+        {!reply && <p class="faint">Running to the end…</p>}
+        {reply?.assumptions.map((text) => (
+          <p key={text} class="faint">
+            {text}
+          </p>
+        ))}
+        {!reply?.lacksState && <Progress />}
+      </div>
+      {chain && reply?.lacksState ? (
+        <div class="overview-body overview-ask">
+          <p>
+            <b>A node is needed to go on.</b> Only the state that was read before is at hand.
+          </p>
+          <NodeForm
+            chainId={Number(chain.id)}
+            error={completionError.value}
+            onLoad={(url) => complete(workspace, url)}
+          />
+        </div>
+      ) : (
+        isOpen && <div class="overview-body">{reply?.summary && <Lists {...reply.summary} />}</div>
+      )}
+    </Panel>
+  );
+}
+
+function Verdict({ summary: { result, receipt, matchesReceipt } }: { summary: Summary }) {
+  const { move } = useWorkspace();
+  const { name, sign, title } = verdictOf(result);
+  const { failure, transactionGas, gasUsed } = result;
+  const hasFailed = result.outcome !== "success";
+  const cause = result.reason ?? result.decoded?.text ?? (hasFailed ? result.message : null);
+  return (
+    <>
+      <p>
+        <b class={`overview-outcome ${name}`}>
+          {sign} {title}
+        </b>
+        {cause && <span class="overview-cause">: {cause}</span>} ·{" "}
+        {grouped(transactionGas ?? gasUsed)} gas
+        {failure && (
+          <>
+            {" · "}
+            <button
+              type="button"
+              class="link"
+              onClick={() => move({ to: "position", position: failure.step })}
+            >
+              Go to where it began
+            </button>
+          </>
+        )}
+      </p>
+      {receipt && <p class={matchesReceipt ? "overview-matches" : "overview-differs"}>{receipt}</p>}
+    </>
+  );
+}
