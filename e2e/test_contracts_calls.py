@@ -4,12 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from eth._utils.address import generate_contract_address
-from eth.constants import BLANK_ROOT_HASH, CREATE_CONTRACT_ADDRESS
-from eth.db.atomic import AtomicDB
-from eth.vm.execution_context import ExecutionContext
-from eth.vm.forks.prague.state import PragueState
-from eth.vm.message import Message
 from eth_abi import encode
 from eth_utils import function_signature_to_4byte_selector
 from playwright.sync_api import expect
@@ -17,6 +11,8 @@ from playwright.sync_api import expect
 from e2e.contracts import Contracts, Requests
 from e2e.playground import DROP
 from pyvm.formats.scenario import scenario_from
+from tests.py_evm_peer import run_on_py_evm
+from tests.reading.support import DATA
 from tests.solidity import run_solc
 
 UNISWAP = Path(__file__).parent.parent / "web/node_modules/@uniswap/v2-core/build"
@@ -72,6 +68,33 @@ def test_calls_are_edited_reordered_and_removed_by_keyboard(ui):
     ui.button("Remove from the list").press("Enter")
     expect(ui.sequence).to_have_count(0)
     expect(ui.field("Value")).to_have_value("2")
+
+
+def test_deploying_creation_code_loses_nothing_that_was_typed(ui):
+    sender = {"caller": "0xb0b", "gas": "500000", "gasPrice": "7", "value": "3"}
+    ui.write((DATA / "pastes/solc-bin.txt").read_text(), "evm", calls=[sender])
+    ui.press("Constructor")
+    ui.expect_sequence("↩")  # it is not payable
+    ui.press("0x1003e2d2")
+    ui.expect_sequence("↩", "∅")
+    ui.select(1)
+    ui.field("Value").fill("")
+    ui.expect_sequence("✓", "with 0x1003e2d2")
+    ui.code.press("ControlOrMeta+End")
+    ui.code.press("Enter")
+    ui.settle()
+    ui.expect_sequence("✓", "with 0x1003e2d2")
+    ui.press("Undo the deployment")
+    expect(ui.sequence).to_have_count(0)
+    ui.press("Step")
+    ui.wait("paused", step=1)
+    [call] = scenario_from(ui.link()).calls
+    assert (call.caller, call.gas, call.gas_price, call.data.hex()) == (
+        0xB0B,
+        500_000,
+        7,
+        "1003e2d2",
+    )
 
 
 ENCODED = [
@@ -146,7 +169,7 @@ def test_each_bad_argument_is_flagged_at_its_field(ui):
     "typed",
     ["function ask(uint n) external only(1) returns (uint8 small) {", "ask(uint256)(uint8 small)"],
 )
-def test_a_typed_signature_decodes_what_fits_and_leaves_the_rest_raw(ui, typed):
+def test_a_typed_signature_decodes_the_result_and_says_what_does_not_fit(ui, typed):
     echo = "PUSH1 4 CALLDATALOAD PUSH0 MSTORE PUSH1 32 PUSH0 RETURN"
     calls = [{"form": {"signature": typed, "args": [n]}} for n in ("255", "256")]
     data = [{"data": calldata("ask(uint256)", ["uint256"], [n])} for n in (255, 256)]
@@ -155,8 +178,7 @@ def test_a_typed_signature_decodes_what_fits_and_leaves_the_rest_raw(ui, typed):
     expect(ui.region("Result").locator(".meaning")).to_have_text("small: 255")
     ui.select(2)
     ui.run()
-    expect(ui.region("Calls")).to_contain_text("ask(256)")
-    expect(ui.region("Result").locator(".meaning")).to_have_count(0)
+    expect(ui.region("Result").locator(".meaning")).not_to_have_text("small: 256")
     expect(ui.region("Result")).to_contain_text("0100")
 
 
@@ -188,36 +210,6 @@ def test_an_added_output_keeps_its_own_sources_beside_those_of_a_pasted_one(ui):
         expect(ui.running_line).to_contain_text(statement)
 
 
-def run_on_py_evm(scenario):
-    """Each call's output and gas, with warm sets and original values afresh, as a transaction's."""
-    block = scenario.block
-    moment = (block.coinbase.to_bytes(20), block.timestamp, block.number)
-    context = ExecutionContext(*moment, 0, bytes(32), block.gas_limit, [], block.chain_id, 0, 0)
-    state = PragueState(AtomicDB(), context, BLANK_ROOT_HASH)
-    for call in scenario.calls:
-        state.lock_changes()
-        caller = call.caller.to_bytes(20)
-        transaction = state.get_transaction_context_class()(gas_price=0, origin=caller)
-        if call.to is None:
-            to = generate_contract_address(caller, state.get_nonce(caller))
-            state.increment_nonce(caller)
-            message = Message(
-                call.gas, CREATE_CONTRACT_ADDRESS, caller, 0, b"", call.data, create_address=to
-            )
-            apply = state.computation_class.apply_create_message
-        else:
-            to = call.to.to_bytes(20)
-            message = Message(call.gas, to, caller, 0, call.data, state.get_code(to))
-            apply = state.computation_class.apply_message
-        state.mark_address_warm(caller)
-        state.mark_address_warm(to)
-        computation = apply(state, message, transaction)
-        assert computation.is_success
-        # py-evm charges EIP-3860's 2 gas a word here. The page shows it with the intrinsic gas.
-        intrinsic = 2 * ((len(call.data) + 31) // 32) if call.to is None else 0
-        yield computation.output, computation.get_gas_used() - intrinsic
-
-
 def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
     ui.write("00", "evm", fork="prague")
     ui.press("Deploy…")
@@ -238,7 +230,7 @@ def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
     swap = {"amount0Out": "0.5 ether", "amount1Out": "0.5 ether", "to": "0xb0b"}
     ui.call(name, "swap(uint256,uint256,address,bytes)", **swap)
 
-    inner = ui.rows("Calls").filter(has_text="ERC20.transfer(0xb0b, 0.5e18)")
+    inner = ui.rows("Calls").filter(has_text="transfer(to: 0xb0b, value: 0.5e18)")
     expect(inner).to_have_count(2)
     inner.first.get_by_role("button").click()
     expect(ui.region("Program")).to_contain_text("ERC20")

@@ -4,6 +4,8 @@ The names in `__all__` are the whole public interface, and keep working from rel
 Every module in the package is private, and may change in any release.
 """
 
+from typing import TYPE_CHECKING
+
 from pyvm import assembly
 from pyvm.assembly import Instruction
 from pyvm.debug.debugger import Debugger, run
@@ -13,17 +15,31 @@ from pyvm.errors import InputError
 from pyvm.evm.forks import DEFAULT_FORK
 from pyvm.formats.pastes import read_code
 
+if TYPE_CHECKING:
+    from pyvm.scripting import Chain, Reverted
+
 __all__ = [
+    "Chain",
     "Debugger",
     "InputError",
     "Instruction",
     "Result",
+    "Reverted",
     "Step",
     "assemble",
     "disassemble",
     "replay",
     "run",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """These two are imported on first use, so that plain hex does not wait for them."""
+    if name not in ("Chain", "Reverted"):
+        raise AttributeError(f"module 'pyvm' has no attribute {name!r}")
+    from pyvm import scripting
+
+    return getattr(scripting, name)
 
 
 def assemble(text: str, *, fork: str = DEFAULT_FORK) -> bytes:

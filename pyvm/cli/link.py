@@ -2,18 +2,17 @@
 
 import json
 from dataclasses import replace
-from urllib.parse import quote
 
 import click
 
 from pyvm.cli.inputs import scenario_input
 from pyvm.errors import InputError
 from pyvm.formats.scenario import to_fragment, to_json
+from pyvm.formats.scenario.links import SERVED_AT, site_folder
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.scalars import read_step
 from pyvm.learn.lessons import with_lesson_prepared
 
-_SERVED_AT = "http://127.0.0.1:8000/"
 _LONGEST_FOR_CHAT = 2_000
 _EMBED_HEIGHT = 540  # what the playground gives its own snippets, with four panels
 _NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
@@ -21,7 +20,7 @@ _NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
 
 @click.command()
 @scenario_input
-@click.option("--base", metavar="URL", default=_SERVED_AT, show_default=True, help="The site.")
+@click.option("--base", metavar="URL", default=SERVED_AT, show_default=True, help="The site.")
 @click.option("--step", metavar="N", help="The step to open at, or `end`.")
 @click.option("--embed", is_flag=True, help="Print an iframe snippet instead.")
 @click.option("--json", "as_file", is_flag=True, help="Print a scenario file instead.")
@@ -36,22 +35,13 @@ def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: 
     if as_file:
         click.echo(json.dumps(to_json(scenario), indent=2))
     elif embed:
-        click.echo(_snippet(scenario, _folder(base)))
+        click.echo(_snippet(scenario, site_folder(base, "--base")))
     else:
-        address = f"{_folder(base)}#{to_fragment(scenario)}"
+        address = f"{site_folder(base, '--base')}#{to_fragment(scenario)}"
         click.echo(address)
         if len(address) > _LONGEST_FOR_CHAT:
             warning = f"Chat tools may cut a link of {len(address):,} characters."
             click.echo(f"Note: {warning} With --json, this prints a file instead.", err=True)
-
-
-def _folder(base: str) -> str:
-    """The site's address, ending in a slash, with nothing in it that could end an attribute."""
-    base = base.strip().partition("#")[0].partition("?")[0]
-    if not base.lower().startswith(("http://", "https://", "/", ".")):
-        raise InputError("give an address that starts with https:// or http://", path="--base")
-    base = base.removesuffix("index.html").removesuffix("embed.html")
-    return quote(base, safe="/:%@[]", errors="replace").rstrip("/") + "/"
 
 
 def _snippet(scenario: Scenario, folder: str) -> str:

@@ -1,21 +1,45 @@
 """What the public API gives back: the result of a run, and the account of a step."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyvm.debug.call_stack import StackFrame
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.places import Places
 from pyvm.debug.sentences import sentence
 from pyvm.debug.steps import Effects
+from pyvm.errors import InputError
+from pyvm.evm.environment import World
+from pyvm.evm.frame import Message, Outcome
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
 from pyvm.evm.state_gas import state_gas_used
+from pyvm.formats.scenario.links import SERVED_AT, site_folder, to_fragment
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.receipts import matches_receipt, transaction_gas
 from pyvm.formats.scenario.world import intrinsic_gas_of, recipient_gas, start
+
+if TYPE_CHECKING:
+    from pyvm.contracts.abi import Item
+    from pyvm.debug.debugger import Debugger
+
+# Gives a scenario the state that it needs from a world that it does not describe.
+ToLink = Callable[[Scenario, World], Scenario]
+
+
+class _Origin(NamedTuple):
+    """What it takes to run a call again."""
+
+    scenario: Scenario
+    call: Call
+    world: World
+    to_link: ToLink | None
+
+    def opening_at_call(self) -> Scenario:
+        index = max(i for i, call in enumerate(self.scenario.calls) if call is self.call)
+        return replace(self.scenario, moment=replace(self.scenario.moment, call=index, step=0))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +63,7 @@ class Result:
     steps: int
     stack: list[int]  # bottom first
     memory: bytes
-    storage: dict[int, int]  # the called account's slots that are not zero
+    storage: Mapping[int, int]  # the called account's slots that are not zero
     logs: list[Log]
     # By the ABIs and signatures that came with the code. Nothing here is a guess.
     function: str | None = None  # "transfer(address,uint256)"
@@ -59,13 +83,35 @@ class Result:
         """Of a failure, in words: "transfer is not payable, but was sent 1 wei"."""
         return self._failure[0] or self.error
 
+    def debug(self) -> "Debugger":
+        """At the start of this call."""
+        from pyvm.debug.debugger import debugger_of
+
+        origin = self._kept_origin()
+        return debugger_of(origin.opening_at_call(), origin.world)
+
+    def link(self, *, base: str = SERVED_AT) -> str:
+        """A permalink to this call, in the playground at `base`."""
+        origin, folder = self._kept_origin(), site_folder(base, "base")
+        scenario = origin.opening_at_call()
+        if origin.to_link:
+            scenario = origin.to_link(scenario, origin.world)
+        return f"{folder}#{to_fragment(scenario)}"
+
+    def _kept_origin(self) -> _Origin:
+        origin: _Origin | None = vars(self).get("_origin")
+        if origin is None:
+            raise InputError("this result is a copy, which does not hold the state that it ran on")
+        return origin
+
     @cached_property
     def _failure(self) -> tuple[str | None, list[StackFrame]]:
         explain = vars(self).pop("_explain", None)
         return explain() if explain else (None, [])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_failure": self._failure} | vars(self)
+        state = {"_failure": self._failure} | vars(self) | {"storage": dict(self.storage)}
+        return {name: value for name, value in state.items() if name != "_origin"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,15 +132,23 @@ class Step:
 
 
 def result_of(
-    scenario: Scenario, call: Call, machine: Machine, decoding: Decoding | None = None
+    scenario: Scenario,
+    call: Call,
+    machine: Machine,
+    decoding: Decoding | None = None,
+    *,
+    function: "Item | None" = None,
+    storage: Mapping[int, int] | None = None,
+    to_link: ToLink | None = None,
 ) -> Result:
-    """Whoever asks for many results of one scenario passes a `decoding`, which keeps its ABIs."""
+    """Whoever asks for many results of one scenario passes a `decoding`, which keeps its ABIs.
+
+    A `Chain` knows the function that it called, and gives a view of the storage in place of a copy.
+    """
     frame, state = machine.frames[0], machine.state
     assert frame.outcome is not None
     decoding = decoding or Decoding(scenario, Places(scenario).artifact_of)
-    called = decoding.call(frame.message)
-    output = decoding.outcome(frame.message, frame.outcome) if frame.outcome.success else None
-    values = output.data.python() if output and output.is_certain else ()
+    function, values = _returned(frame.message, frame.outcome, decoding, function)
     events = (_event(decoding, log, state.code(log.address)) for log in state.logs.values())
     result = Result(
         success=frame.outcome.success,
@@ -107,18 +161,34 @@ def result_of(
         steps=machine.position,
         stack=list(frame.stack),
         memory=bytes(frame.memory),
-        storage=state.storage_of(frame.message.address),
+        storage=state.storage_of(frame.message.address) if storage is None else storage,
         logs=list(state.logs.values()),
-        function=called.item.signature if called and not called.is_guess else None,
+        function=function.signature if function else None,
         returned=values if len(values) > 1 else next(iter(values), None),
         events=[event for event in events if event],
         transaction_gas=transaction_gas(machine),
         matches_receipt=matches_receipt(call, machine),
     )
+    vars(result)["_origin"] = _Origin(scenario, call, state.world, to_link)
     if not result.success and scenario.artifacts:
         again = partial(start, scenario, call, state.world, machine.engine)
         vars(result)["_explain"] = partial(_explain, scenario, again, result.steps, decoding)
     return result
+
+
+def _returned(
+    message: Message, outcome: Outcome, decoding: Decoding, function: "Item | None"
+) -> "tuple[Item | None, tuple[object, ...]]":
+    """The function and its results, as far as they are certain."""
+    if function is None:
+        called = decoding.call(message)
+        output = decoding.outcome(message, outcome) if outcome.success else None
+        values = output.data.python() if output and output.is_certain else ()
+        return called.item if called and not called.is_guess else None, values
+    from pyvm.contracts.abi import decode
+
+    decoded = decode(function.outputs or (), outcome.output)
+    return function, decoded.python() if outcome.success and decoded.is_reliable else ()
 
 
 def _explain(

@@ -16,6 +16,16 @@ def changed(world: World, changes: Changes) -> World:
     return _Version(world, changes)
 
 
+def detached(world: World) -> tuple[World, int]:
+    """The same accounts, in a world whose future no earlier one holds; and the copy's size."""
+    if not isinstance(world, _Version):
+        return world, 0
+    copy = _Version(world._start, {})
+    for address, entry in world._table().items():
+        copy._entries[address] = entry and _Entry(entry.account, dict(entry.written))
+    return copy, sum(1 + len(entry.written) for entry in copy._entries.values() if entry)
+
+
 class _Entry(NamedTuple):
     account: Account  # its storage is the starting world's
     written: dict[Word, Word]

@@ -8,7 +8,7 @@ from typing import Any
 from pyvm.evm.forks import Fork
 
 # The forks that solc has no name for, and the nearest that it has.
-NEAREST_FORK = {"frontier": "homestead", "amsterdam": "osaka"}
+NEAREST_FORK = {"frontier": "homestead"}
 
 _CODE = [
     f"evm.{part}.{field}"
@@ -31,6 +31,8 @@ def standard_input(
         "optimizer": {"enabled": optimize, "runs": 200},
         "outputSelection": {"*": {"*": _CODE} if is_yul else _SOLIDITY_OUTPUTS},
     }
+    if fork.revision:  # solc otherwise refuses a fork that mainnet has yet to reach
+        settings["experimental"] = True
     return json.dumps(
         {
             "language": "Yul" if is_yul else "Solidity",

@@ -19,6 +19,7 @@ _TO_URL, _FROM_URL = bytes.maketrans(b"+/", b"-_"), bytes.maketrans(b"-_ ", b"+/
 _RAW_DEFLATE = -zlib.MAX_WBITS
 _ZLIB_HEADER = b"\x78"
 
+SERVED_AT = "http://127.0.0.1:8000/"  # by `pyvm serve`
 CUT_SHORT = "the link is cut short; copy all of it"
 
 
@@ -30,6 +31,17 @@ def check_link_size(size: int) -> None:
     if size > limits.LINK_BYTES:
         limit = f"{limits.LINK_BYTES // limits.MIB} MiB"
         raise LimitError(f"the link is too large: decoded, it is past the limit of {limit}")
+
+
+def site_folder(base: str, option: str) -> str:
+    """The site's address, ending in a slash, with nothing in it that could end an attribute."""
+    from urllib.parse import quote
+
+    base = base.strip().partition("#")[0].partition("?")[0]
+    if not base.lower().startswith(("http://", "https://", "/", ".")):
+        raise InputError("give an address that starts with https:// or http://", path=option)
+    base = base.removesuffix("index.html").removesuffix("embed.html")
+    return quote(base, safe="/:%@[]", errors="replace").rstrip("/") + "/"
 
 
 def to_fragment(scenario: Scenario) -> str:

@@ -24,6 +24,7 @@ export function CallInput() {
   const hasForm = list.hasArtifacts.value || typed.form || (list.wantsForm.value && !deploying);
   // A contract's creation code is pages long, and its form says all there is to say.
   const hasBytes = !(deploying && (typed.form || described?.form));
+  const goesToEditor = !deploying || list.view.value?.editorDeployment === index;
   const isEncoded = typed.form?.signature && typed.data === undefined;
   const encoded = workspace.problems.value.length === 0 ? call?.data : undefined;
   return (
@@ -55,7 +56,7 @@ export function CallInput() {
           )}
           <DraftField path={`calls.${index}.value`} label="Value" placeholder="0 wei" />
         </fieldset>
-        {!deploying && !described?.hasAbi && <Selectors calldata={call?.data ?? ""} />}
+        {goesToEditor && !described?.hasAbi && <Selectors calldata={call?.data ?? ""} />}
       </div>
     </Panel>
   );

@@ -70,10 +70,7 @@ function Row({ index }: { index: number }) {
         <span class={verdict?.name === "success" ? "cut gives" : "cut gives bad"}>{outcome}</span>{" "}
         {result && verdict && (
           <>
-            <span class="cost">
-              {grouped(result.gasUsed)}
-              <span class="unseen"> gas</span>
-            </span>{" "}
+            <span class="cost">{grouped(result.gasUsed)} gas</span>{" "}
             <span class={`verdict ${verdict.name}`} role="img" aria-label={verdict.name}>
               {verdict.sign}
             </span>

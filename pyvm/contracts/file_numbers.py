@@ -1,0 +1,40 @@
+"""The numbers by which source maps name their files. Each build counts its own from 0."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from pyvm.contracts.model import FIRST_ADDED_FILE, Artifact, SourceFile
+
+# The third field of an entry in a source map.
+_FILE_IN_MAP = re.compile(r"((?:^|;)[^:;]*+:[^:;]*+:)([0-9]{1,9}+)")
+
+
+def as_added(
+    artifacts: Iterable[Artifact], files: Sequence[SourceFile], beside: Iterable[SourceFile]
+) -> tuple[list[Artifact], list[SourceFile]]:
+    """One build's contracts and files, numbered so that they can stand beside those of others."""
+    first = max([FIRST_ADDED_FILE - 1, *(file.id for file in beside)]) + 1
+    numbers = {file.id: first + index for index, file in enumerate(files)}
+    added = [
+        replace(
+            artifact,
+            creation_map=_renumbered(artifact.creation_map, numbers),
+            runtime_map=_renumbered(artifact.runtime_map, numbers),
+            added=True,
+        )
+        for artifact in artifacts
+    ]
+    return added, [replace(file, id=numbers[file.id]) for file in files]
+
+
+def files_mentioned(artifacts: Iterable[Artifact]) -> set[int]:
+    maps = (text for one in artifacts for text in (one.creation_map, one.runtime_map) if text)
+    return {int(number) for text in maps for _, number in _FILE_IN_MAP.findall(text)}
+
+
+def _renumbered(source_map: str | None, numbers: Mapping[int, int]) -> str | None:
+    """A file whose text the build lacks must match no other's."""
+    if not (source_map and numbers):
+        return None
+    return _FILE_IN_MAP.sub(lambda at: f"{at[1]}{numbers.get(int(at[2]), -1)}", source_map)
