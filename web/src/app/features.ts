@@ -57,6 +57,11 @@ export const PARTS: Part[] = [
   },
   { place: "underCode", Component: Deployment },
   { place: "input", Component: CallInput },
+  {
+    place: "state",
+    when: ({ run }) => run.scenario.value?.sources.length && run.scenario.value.artifacts.length,
+    Component: lazy(async () => (await import("../features/solidity/Functions")).Functions),
+  },
   { place: "editorTools", when: offersOutline, Component: OutlineButton },
   {
     place: "code",
@@ -77,6 +82,7 @@ export const DIALOGS = {
   setup: async () => (await import("../features/setup/Setup")).Setup,
   transaction: async () => (await import("../features/chain/LoadDialog")).LoadDialog,
   whatIf: async () => (await import("../features/chain/WhatIf")).WhatIf,
+  flameGraph: async () => (await import("../features/solidity/FlameGraph")).FlameGraph,
   goTo: async () => (await import("./GoTo")).GoTo,
   help: async () => (await import("./Help")).Help,
 } satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;

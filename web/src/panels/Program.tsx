@@ -176,10 +176,9 @@ function Instruction(props: InstructionProps) {
           {bytes}
         </span>{" "}
         <span class="text" title={[label, note ?? operand].filter(Boolean).join("\n") || undefined}>
-          {name && <b>{name}</b>}{" "}
-          {jumpsTo && !jump && link(jumpsTo, "→", "to")}
+          {name && <b>{name}</b>} {jumpsTo && !jump && link(jumpsTo, "→", "to")}
           {jumpsFrom?.map((from) => link(from, "←", "from"))}
-{label && <span class="row-label">{label} </span>}
+          {label && <span class="row-label">{label} </span>}
           {operand && <span class="operand">{operand}</span>}{" "}
           {jump && (
             <span class="verdict">{jump.taken ? `taken, to ${offset(jump.pc)}` : "not taken"}</span>
