@@ -1,0 +1,80 @@
+"""A project's folder or build-info file, given to `run` or `link`."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pyvm.assembly.text import counted, shown
+from pyvm.contracts.abi import Abi
+from pyvm.contracts.project import read_project
+from pyvm.errors import InputError
+from pyvm.evm.words import Address
+from pyvm.formats.scenario import scenario_from, to_json
+from pyvm.formats.scenario.drafts import from_json
+from pyvm.formats.scenario.model import Call, Form, Moment, Scenario
+from pyvm.formats.scenario.opening import CONSTRUCTOR_SKIPPED
+from pyvm.formats.scenario.projects import Opened, open_project, with_sources_from
+from pyvm.formats.scenario.trimming import trimmed
+
+Note = Callable[[str], None]
+
+
+def project_text(
+    path: Path,
+    contract: str | None,
+    libraries: Mapping[str, Address],
+    constructor_args: Sequence[str],
+    call: Mapping[str, Any],
+    note: Note,
+) -> str:
+    """A scenario that deploys the contract, and ends in the call that the options will fill in."""
+    project = read_project(path, contract)
+    for text in project.notes:
+        note(text)
+    opened = open_project(project, contract, libraries, must_choose=True)
+    wanted = Abi.from_json(opened.main.abi).constructor.inputs
+    signature = f"constructor({','.join(one.type.text for one in wanted)})"
+    if constructor_args and len(constructor_args) != len(wanted):
+        cause = f"{shown(signature, 200)} takes {counted(len(wanted), 'argument')}"
+        raise InputError(f"{cause}, not {len(constructor_args)}", path="--constructor-args")
+    deployment = opened.deployment(constructor_args or None)
+    lacks_arguments = wanted and not constructor_args
+    if call["signature"] is not None or call["calldata"] is not None:
+        if lacks_arguments:
+            note(f"{CONSTRUCTOR_SKIPPED} Give --constructor-args for {shown(signature, 200)}.")
+            return _text(_undeployed(opened))
+        calls = [deployment, Call(form=Form(opened.main.name))]
+    elif not (call["args"] or call["reports_last"]):  # a link, to go on with in the playground
+        calls = [deployment, opened.first_call()]
+    elif lacks_arguments and not call["args"]:
+        raise InputError(f"give the arguments of {shown(signature, 200)}", path="--constructor-args")
+    else:
+        calls = [deployment]
+    return _text(_encoded(opened.with_calls(*calls)))
+
+
+def with_project_sources(text: str, path: Path, note: Note) -> str:
+    """For what was read from a chain."""
+    project = read_project(path)
+    scenario, names = with_sources_from(scenario_from(text), project)
+    for sentence in project.notes:
+        note(sentence)
+    if not names:
+        note(f"None of this code was built by that {project.form}.")
+    return json.dumps(to_json(scenario))
+
+
+def _undeployed(opened: Opened) -> Scenario:
+    scenario = _encoded(opened.with_calls(Call()))
+    linked = next(one for one in scenario.artifacts if one.name == opened.main.name)
+    return replace(scenario, program=replace(scenario.program, code=linked.runtime))
+
+
+def _encoded(scenario: Scenario) -> Scenario:
+    return from_json(to_json(replace(scenario, moment=Moment(len(scenario.calls) - 1))))
+
+
+def _text(scenario: Scenario) -> str:
+    return json.dumps(to_json(trimmed(scenario)))
