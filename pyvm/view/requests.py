@@ -17,6 +17,8 @@ REQUESTS = {
     "look": "running.look",
     "peek": "running.peek",
     "breakpoints": "running.set_breakpoints",
+    "readBreakpoint": "breakpoints.read_typed",
+    "describeBreakpoints": "breakpoints.describe_all",
     "survey": "running.survey",
     "trace": "running.trace",
     "variables": "functions.variables",

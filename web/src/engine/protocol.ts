@@ -39,6 +39,10 @@ export interface BlockVisit {
   fromPc: number | null;
 }
 
+export interface BreakpointList {
+  descriptions: string[];
+}
+
 export interface CallListView {
   /** "new Token(1_000)", "Token.transfer(0xb0b, 5)" */
   labels: string[];
@@ -527,6 +531,10 @@ export interface TransferRow {
   tokenId: Amount | null;
 }
 
+export interface TypedBreakpoint {
+  breakpoint: Breakpoint;
+}
+
 /** What the reader made of the editor's text. */
 export interface Understanding {
   /** "Foundry artifact, runtime code, 415 bytes" */
@@ -608,6 +616,8 @@ export interface Requests {
   /** `answers` are solc's, in order, and `version` is its own. */
   compile: [{ draft: Draft; answers: string[]; version: string }, Compiled];
   convert: [{ source: string; fork: string; to: "hex" | "mnemonics" }, Converted];
+  /** Those that were last set, in their order. */
+  describeBreakpoints: [Record<string, never>, BreakpointList];
   examples: [Record<string, never>, Examples];
   /** Each case is made to expect what the code gives now. */
   fillExercise: [{ draft: Draft }, Lesson];
@@ -638,6 +648,8 @@ export interface Requests {
   /** The selected call takes it, unless that goes elsewhere or is a whole transaction. */
   pickFunction: [{ draft: Draft; address: Hex; signature: string }, ChangedDraft];
   readBareAbi: [{ code: string; text: string }, AbiAdded];
+  /** Such as "write 0x1" or "call Token". It is only read, not set. */
+  readBreakpoint: [{ text: string }, TypedBreakpoint];
   record: [{ scenario: Scenario }, Recorded];
   reference: [{ fork: string }, Reference];
   removeContract: [{ draft: Draft; name: string }, ChangedDraft];
