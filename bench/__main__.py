@@ -4,12 +4,12 @@ from itertools import chain
 
 import click
 
-from bench import browser, history, interaction, native, outline, replay, startup
+from bench import browser, history, interaction, native, outline, replay, scripting, startup
 from bench.ratios import table
 from bench.workloads import all_workloads, build_peers
 from e2e.harness import chromium, served_site
 
-PARTS = ("native", "browser", "interaction", "outline", "startup", "history", "replay")
+PARTS = ("native", "browser", "interaction", "outline", "startup", "history", "replay", "scripting")
 
 
 @click.command()
@@ -39,6 +39,9 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
             print(line, flush=True)
     if "replay" in parts:
         print(replay.measure())
+    if "scripting" in parts:
+        for line in scripting.measure():
+            print(line, flush=True)
 
 
 main()

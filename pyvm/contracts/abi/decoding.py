@@ -6,6 +6,7 @@ read it, and marked with an `oddity`. Data without one is exactly what its value
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import repeat
 
 from pyvm import crypto, limits
@@ -91,6 +92,7 @@ def decode(
     return Decoded(values, range(min(end, len(data)), len(data)))
 
 
+@lru_cache(maxsize=4096)  # the hash takes longer than decoding the rest of an event
 def checksummed(address: int) -> str:
     """EIP-55."""
     digits = f"{address:040x}"

@@ -1,6 +1,7 @@
 """Python values to bytes. Whatever does not fit its type is refused, by the parameter's name."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import repeat
 
 from pyvm import limits
@@ -122,7 +123,10 @@ def address_of(value: object) -> int:
         if len(value) != 20:
             raise InputError(f"an address has 20 bytes, and this has {len(value)}")
         return int.from_bytes(value)
-    return read_address(value)
+    return _address_in(value) if isinstance(value, str) else read_address(value)
+
+
+_address_in = lru_cache(maxsize=4096)(read_address)  # a script names the same few again and again
 
 
 def _bytes(value: object) -> bytes:
