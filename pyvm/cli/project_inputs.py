@@ -49,7 +49,9 @@ def project_text(
     elif not (call["args"] or call["reports_last"]):  # a link, to go on with in the playground
         calls = [deployment, opened.first_call()]
     elif lacks_arguments and not call["args"]:
-        raise InputError(f"give the arguments of {shown(signature, 200)}", path="--constructor-args")
+        raise InputError(
+            f"give the arguments of {shown(signature, 200)}", path="--constructor-args"
+        )
     else:
         calls = [deployment]
     return _text(_encoded(opened.with_calls(*calls)))

@@ -1,7 +1,7 @@
 """What the public API gives back: the result of a run, and the account of a step."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -38,8 +38,11 @@ class _Origin(NamedTuple):
     to_link: ToLink | None
 
     def opening_at_call(self) -> Scenario:
-        index = max(i for i, call in enumerate(self.scenario.calls) if call is self.call)
-        return replace(self.scenario, moment=replace(self.scenario.moment, call=index, step=0))
+        """A `Chain`'s scenario lists no calls of its own."""
+        calls = (self.call,) if self.to_link else self.scenario.calls
+        index = max(index for index, call in enumerate(calls) if call is self.call)
+        moment = replace(self.scenario.moment, call=index, step=0)
+        return replace(self.scenario, calls=calls, moment=moment)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,10 +71,14 @@ class Result:
     # By the ABIs and signatures that came with the code. Nothing here is a guess.
     function: str | None = None  # "transfer(address,uint256)"
     returned: Any = None  # None for no value, the value for one, and a tuple for several
-    events: list[Event] = field(default_factory=list)  # the logs that an ABI explains
     state_gas: int = 0  # the part of `gas_used` that pays for new state, from Amsterdam
     transaction_gas: int | None = None  # of a whole transaction, as its receipt gives it
     matches_receipt: bool | None = None  # in status, gas and logs
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """The logs that an ABI explains. They are decoded when they are first asked for."""
+        return [event for decode in vars(self).pop("_events", ()) if (event := decode())]
 
     @property
     def stack_trace(self) -> list[StackFrame]:
@@ -110,7 +117,8 @@ class Result:
         return explain() if explain else (None, [])
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {"_failure": self._failure} | vars(self) | {"storage": dict(self.storage)}
+        state = {"_failure": self._failure, "events": self.events} | vars(self)
+        state["storage"] = dict(self.storage)
         return {name: value for name, value in state.items() if name != "_origin"}
 
 
@@ -149,7 +157,6 @@ def result_of(
     assert frame.outcome is not None
     decoding = decoding or Decoding(scenario, Places(scenario).artifact_of)
     function, values = _returned(frame.message, frame.outcome, decoding, function)
-    events = (_event(decoding, log, state.code(log.address)) for log in state.logs.values())
     result = Result(
         success=frame.outcome.success,
         error=frame.outcome.error,
@@ -165,10 +172,12 @@ def result_of(
         logs=list(state.logs.values()),
         function=function.signature if function else None,
         returned=values if len(values) > 1 else next(iter(values), None),
-        events=[event for event in events if event],
         transaction_gas=transaction_gas(machine),
         matches_receipt=matches_receipt(call, machine),
     )
+    vars(result)["_events"] = [
+        partial(_event, decoding, log, state.code(log.address)) for log in result.logs
+    ]
     vars(result)["_origin"] = _Origin(scenario, call, state.world, to_link)
     if not result.success and scenario.artifacts:
         again = partial(start, scenario, call, state.world, machine.engine)

@@ -220,7 +220,7 @@ class Chain:
         return Call(to, data, _read("value", read_wei, value), limit, sender, sender)
 
     def _run(self, subject: str, call: Call, function: Item | None = None) -> Result:
-        scenario = replace(self._scenario, calls=(call,))
+        scenario = self._scenario
         begin = partial(start, scenario, call, self._world, self._engine)
         machine = self._live.run(begin) if self._live else begin()
         changes = changes_of(machine)

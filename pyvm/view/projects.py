@@ -125,7 +125,10 @@ def open_read(
         return {"draft": draft | parts, "notes": [found, *notes]}
     opened = open_project(project, contract, {})
     scenario = opened.with_calls(opened.deployment(), opened.first_call())
-    return {"draft": _as_draft(replace(scenario, moment=Moment(len(scenario.calls) - 1))), "notes": notes}
+    return {
+        "draft": _as_draft(replace(scenario, moment=Moment(len(scenario.calls) - 1))),
+        "notes": notes,
+    }
 
 
 def _as_draft(scenario: Scenario) -> DraftJson:

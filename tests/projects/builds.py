@@ -37,7 +37,9 @@ def with_forge(folder, *options):
     copy_openzeppelin(folder / "lib/openzeppelin-contracts/contracts")
     remapping = "@openzeppelin/contracts/=lib/openzeppelin-contracts/contracts/"
     (folder / "remappings.txt").write_text(remapping)
-    (folder / "foundry.toml").write_text(f'[profile.default]\nsolc = "{SOLC}"\n[lint]\nlint_on_build = false\n')
+    (folder / "foundry.toml").write_text(
+        f'[profile.default]\nsolc = "{SOLC}"\n[lint]\nlint_on_build = false\n'
+    )
     forge_build(folder, *options)
     return folder
 
@@ -69,7 +71,9 @@ def with_hardhat_2(folder):
 def with_hardhat_3(folder):
     hardhat_project(folder, "hardhat3", type="module")
     solidity = {"version": VERSION, "path": str(WEB_MODULES / "solc/soljson.js")}
-    (folder / "hardhat.config.js").write_text(f"export default {json.dumps({'solidity': solidity})}")
+    (folder / "hardhat.config.js").write_text(
+        f"export default {json.dumps({'solidity': solidity})}"
+    )
     node_22 = next(NODE_MODULES.glob("node-*/bin/node"), "node")
     run([node_22, NODE_MODULES / "hardhat3/dist/src/cli.js", "build"], folder)
     return folder

@@ -104,7 +104,9 @@ class Project:
             self.notes.append(f"{names[0]} {one}")
 
     def build_of(self, contract: Compiled) -> Build:
-        return next(b for b in self.builds if contract.short_name in b.contracts.get(contract.path, ()))
+        return next(
+            b for b in self.builds if contract.short_name in b.contracts.get(contract.path, ())
+        )
 
     def output(self) -> Output:
         """All of the builds as one, with their files numbered afresh."""
@@ -118,8 +120,12 @@ class Project:
                 files[file.name, file.text] = replace(known, symbols=known.symbols or file.symbols)
                 numbers[file.id] = known.id
             for one in output.contracts:
-                creation, runtime = (renumbered(m, numbers) for m in (one.creation_map, one.runtime_map))
-                contracts.setdefault(one.name, replace(one, creation_map=creation, runtime_map=runtime))
+                creation, runtime = (
+                    renumbered(m, numbers) for m in (one.creation_map, one.runtime_map)
+                )
+                contracts.setdefault(
+                    one.name, replace(one, creation_map=creation, runtime_map=runtime)
+                )
             libraries += output.library_names
         for name, text in self.changed.items():
             files.setdefault((name, text), SourceFile(len(files), name, text))

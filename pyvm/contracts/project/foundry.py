@@ -28,8 +28,12 @@ def read_foundry(folder: Folder, contract: str | None = None, out: str | None = 
     paths = [
         path
         for path in listed
-        if (source := cached[path][0] if path in cached else posixpath.dirname(path)).endswith(".sol")
-        and (_name_of(path) == wanted or not (source.endswith(_TEST_CODE) or "forge-std/" in source))
+        if (source := cached[path][0] if path in cached else posixpath.dirname(path)).endswith(
+            ".sol"
+        )
+        and (
+            _name_of(path) == wanted or not (source.endswith(_TEST_CODE) or "forge-std/" in source)
+        )
     ]
     folder.need([*paths, *infos])
 
@@ -37,7 +41,9 @@ def read_foundry(folder: Folder, contract: str | None = None, out: str | None = 
     for path in paths:
         if _target(artifact := folder.json(path)):
             info = f"{out}/build-info/{cached[path][1]}.json" if path in cached else None
-            by_build[info if info in infos else _only_fitting(folder, infos, artifact)].append(artifact)
+            by_build[info if info in infos else _only_fitting(folder, infos, artifact)].append(
+                artifact
+            )
 
     project, short = Project("Foundry project"), []
     for info, artifacts in by_build.items():

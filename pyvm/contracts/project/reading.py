@@ -22,7 +22,9 @@ _HARDHAT_CONFIGS = [f"hardhat.config.{end}" for end in ("ts", "js", "cjs", "mjs"
 
 def is_project(path: Path) -> bool:
     """A folder, or a build-info file where its tool left it."""
-    return os.path.isdir(path) or (os.path.isfile(path) and path.resolve().parent.name == _BUILD_INFO)
+    return os.path.isdir(path) or (
+        os.path.isfile(path) and path.resolve().parent.name == _BUILD_INFO
+    )
 
 
 def read_project(path: Path, contract: str | None = None) -> Project:
@@ -85,5 +87,7 @@ def _how_to_build(folder: Folder) -> str:
     if folder.text(foundry.CONFIG) is not None:
         return "this Foundry project has no build; run `forge build` first."
     if any(folder.text(name) is not None for name in _HARDHAT_CONFIGS):
-        return f"this Hardhat project has no build in {ARTIFACTS}/; run `npx hardhat compile` first."
+        return (
+            f"this Hardhat project has no build in {ARTIFACTS}/; run `npx hardhat compile` first."
+        )
     return "this folder is not a Foundry or Hardhat project; give the one with its configuration."

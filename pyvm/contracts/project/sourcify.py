@@ -20,7 +20,9 @@ def read_verified(replies: list[str]) -> Project:
         given, output = member(reply, "stdJsonInput"), member(reply, "stdJsonOutput")
         if not (member(given, "sources") and member(output, "contracts")):
             continue
-        build = Build.of_standard_json(given, output, member(reply, "compilation", "compilerVersion"))
+        build = Build.of_standard_json(
+            given, output, member(reply, "compilation", "compilerVersion")
+        )
         if member(given, "language") != "Solidity":
             build.texts = {}  # its ABI is still of use
         project.builds.append(build)

@@ -58,7 +58,9 @@ def open_project(
     build = project.build_of(chosen)
     files, numbers = _editor_files(output, chosen, build.remappings)
     names = {file.name for file in files}
-    output = replace(output, contracts=[c for c in output.contracts if c.path in names or c is chosen])
+    output = replace(
+        output, contracts=[c for c in output.contracts if c.path in names or c is chosen]
+    )
     artifacts, libraries = deployable(output, addresses, first=chosen.name)
     artifacts = {name: renumbered(one, numbers) for name, one in artifacts.items()}
     runs = member(build.settings, "optimizer", "runs")

@@ -24,7 +24,9 @@ class EditorFiles:
         else:
             self.files = [main, *(file for file in own if file.text is not None)]
         self.main = self.files[0].name
-        self.texts = {file.name: file.text or "" for file in self.files} | {self.main: program.source}
+        self.texts = {file.name: file.text or "" for file in self.files} | {
+            self.main: program.source
+        }
         self._paths = {
             file.name: f"sources.{index}.text" for index, file in enumerate(scenario.sources)
         } | {self.main: "program.source"}
