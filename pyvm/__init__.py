@@ -50,3 +50,14 @@ def assemble(text: str, *, fork: str = DEFAULT_FORK) -> bytes:
 def disassemble(code: bytes | str, *, fork: str = DEFAULT_FORK) -> list[Instruction]:
     """The instructions of bytes, or of code in any pasted form."""
     return assembly.disassemble(read_code(code, fork=fork).code, fork=fork)
+
+
+def _show_in_notebook(shown: Debugger | Result, **_options: object) -> dict[str, object]:
+    from pyvm.notebook import mime_bundle
+
+    return mime_bundle(shown)
+
+
+# Joined here, since drawing comes after debugging in the order of imports.
+Debugger._repr_mimebundle_ = _show_in_notebook  # type: ignore[attr-defined]
+Result._repr_mimebundle_ = _show_in_notebook  # type: ignore[attr-defined]

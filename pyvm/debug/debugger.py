@@ -4,11 +4,12 @@ from collections import deque
 from typing import Any, Literal
 
 from pyvm.debug.call_stack import StackFrame
-from pyvm.debug.cursor import Cursor
+from pyvm.debug.cursor import Cursor, Moving
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.moves import Move
 from pyvm.debug.places import SourceLine
 from pyvm.debug.results import Result, Step, result_of, step_of
+from pyvm.debug.sentences import sentence, short_hex
 from pyvm.debug.timeline import finish
 from pyvm.engine import FastEngine
 from pyvm.errors import InputError
@@ -18,6 +19,8 @@ from pyvm.formats.scenario import scenario_from
 from pyvm.formats.scenario.model import Breakpoint, CodeBreakpoint, Scenario
 from pyvm.formats.scenario.opening import warn_of_skipped_constructor
 from pyvm.formats.scenario.world import start, world_before
+
+_STACK_SHOWN = 6  # words
 
 
 def run(
@@ -72,6 +75,19 @@ class Debugger:
         self._outermost_code = self._inspection.name_of(self._frame.message.code)
         self.breakpoints: set[int | Breakpoint] = set()
         """What `break_on` has added, and any pcs of the outermost code."""
+
+    def __repr__(self) -> str:
+        snapshot, line = self._inspection.snapshot(self.position), self.line
+        stack, outcome = self.stack, snapshot.machine.outcome
+        shown = ["…"] * (len(stack) > _STACK_SHOWN) + [*map(short_hex, stack[-_STACK_SHOWN:])]
+        if outcome:
+            status = f"done: {outcome.error or 'success'}"
+        else:
+            status = f"next: {sentence(snapshot.next) if snapshot.next else snapshot.limit}"
+        place = f"pc {self.pc}" + (f", line {line.number}" if line else "")
+        return (
+            f"<Debugger at step {self.position:,}, {place}; stack [{', '.join(shown)}]; {status}>"
+        )
 
     def break_on(self, what: str) -> Breakpoint:
         """Add a breakpoint, and give it, so that it can be taken out of `breakpoints` again.
@@ -208,12 +224,15 @@ class Debugger:
     def _frame(self) -> Frame:
         return self._cursor.machine.frame
 
-    def _move(self, move: Move) -> None:
+    def _moving(self, move: Move) -> Moving:
         self._cursor.breakpoints.replace(
             CodeBreakpoint(self._outermost_code, point) if isinstance(point, int) else point
             for point in self.breakpoints
         )
-        finish(self._cursor.move(move))
+        return self._cursor.move(move)
+
+    def _move(self, move: Move) -> None:
+        finish(self._moving(move))
 
     def _run(self, move: Move) -> None:
         self._move(move)

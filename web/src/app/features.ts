@@ -83,6 +83,7 @@ export const DIALOGS = {
   transaction: async () => (await import("../features/chain/LoadDialog")).LoadDialog,
   whatIf: async () => (await import("../features/chain/WhatIf")).WhatIf,
   flameGraph: async () => (await import("../features/solidity/FlameGraph")).FlameGraph,
+  breakpoints: async () => (await import("../features/breakpoints/Breakpoints")).Breakpoints,
   goTo: async () => (await import("./GoTo")).GoTo,
   help: async () => (await import("./Help")).Help,
 } satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
