@@ -134,12 +134,12 @@ def test_calldata_return_data_logs_balances_and_gas(ui):
     for tab, text, home in [
         ("Calldata", "abcd", "Memory"),
         ("Return data", "0000 99", "Memory"),
-        ("Balances", "+1.5 ether", "Storage"),
-        ("Gas", "LOG1 ×1 750", "Calls"),
+        ("Gas", "LOG1 ×1 750", "Result"),
     ]:
         ui.press(tab)
         expect(ui.region(tab)).to_contain_text(text)
         ui.press(home)
+    expect(ui.region("Balances")).to_contain_text("+1.5 ether")
 
 
 def test_a_failure_keeps_its_operands(ui):

@@ -6,6 +6,7 @@ import { chains } from "./tooling/chains.ts";
 import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
 import { names } from "./tooling/names.ts";
 import { python } from "./tooling/python.ts";
+import { reference } from "./tooling/reference.ts";
 
 const site = resolve(PROJECT, process.env.PYVM_SITE || "pyvm/_site");
 
@@ -14,7 +15,7 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), names(), chains(), headStart(), hosting()],
+  plugins: [python(), names(), chains(), reference(), headStart(), hosting()],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,

@@ -13,7 +13,10 @@ function contracts(): string {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".sol"))
     .sort()
-    .map((path) => [`${PACKAGE}/${path.replaceAll(sep, "/")}`, readFileSync(join(folder, path), "utf8")]);
+    .map((path) => [
+      `${PACKAGE}/${path.replaceAll(sep, "/")}`,
+      readFileSync(join(folder, path), "utf8"),
+    ]);
   return JSON.stringify(Object.fromEntries(files));
 }
 

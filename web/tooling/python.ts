@@ -24,7 +24,7 @@ const NOT_IN_BROWSER = /^pyvm\/(_site|cli|formats\/statetest|crypto\/native)|__p
 const tool = (name: string) => join(WEB, "tooling", name);
 
 /** Pyodide with the project at /project, and each of `folders` at its name. */
-async function packer(stdLibURL: string, folders: Record<string, string>) {
+export async function packer(stdLibURL: string, folders: Record<string, string>) {
   // A fixed seed orders the sets in compiled code the same way in every build.
   // Column numbers, which only underline a traceback, are a fifth of the download.
   const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
@@ -37,7 +37,7 @@ async function packer(stdLibURL: string, folders: Record<string, string>) {
 }
 
 /** What changes only with Pyodide: its scripts, and its whole library as bytecode. */
-function runtime(): Promise<string> {
+export function runtime(): Promise<string> {
   const inputs = [STDLIB, ...["bytecode.py", "sitecustomize.py", "micropip.txt"].map(tool)];
   return cached("runtime", inputs, async (out) => {
     const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];

@@ -20,16 +20,16 @@ import { useTabs } from "./useTabs";
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
 export function Machine() {
-  const { run, revealed, move, toggleBreakpoint } = useWorkspace();
+  const { run, pointer, revealed, move, toggleBreakpoint } = useWorkspace();
   const view = run.view.value;
   const survey = run.survey.value;
-  const common = { view, onWindow: run.setWindow, onMove: move };
+  const common = { view, pointer: pointer.value, onWindow: run.setWindow, onMove: move };
   const breaking = { breakpoints: run.breakpoints.value, onBreakpoint: toggleBreakpoint };
   const wholeGas = Number(survey?.results[run.scenario.value?.moment.call ?? 0]?.gasUsed);
 
   const filled = useFilledLists();
   const hasCalls = filled.includes("calls");
-  const [spending, spendingTabs] = useTabs({ Calls: hasCalls, Gas: true });
+  const [outcome, outcomeTabs] = useTabs({ Result: true, Gas: true });
   const [accounts, accountTabs] = useTabs({
     Storage: filled.includes("storage"),
     Balances: filled.includes("balances"),
@@ -59,13 +59,20 @@ export function Machine() {
           <Place name="code" />
         </div>
         <div class="shelf shelf-result">
-          <Result {...common} />
+          {outcome === "Result" ? (
+            <Result {...common} tabs={outcomeTabs} />
+          ) : (
+            <GasChart survey={survey} tabs={outcomeTabs} />
+          )}
         </div>
       </div>
       <div class="machine">
         <div class="cell-explanation">
-          <Explanation view={view} quiet={run.running.value} />
-          <RunStatus />
+          <Place name="lesson" />
+          <div class="sentences">
+            <Explanation view={view} quiet={run.running.value} />
+            <RunStatus />
+          </div>
         </div>
         <div class="shelf shelf-wide">
           <Place name="wide" />
@@ -82,11 +89,7 @@ export function Machine() {
           {bytes && <Memory {...common} list={MEMORIES[bytes]} tabs={byteTabs} />}
         </div>
         <div class="shelf shelf-calls">
-          {spending === "Calls" ? (
-            <Calls {...common} tabs={spendingTabs} wholeGas={wholeGas} />
-          ) : (
-            <GasChart survey={survey} tabs={spendingTabs} />
-          )}
+          {hasCalls && <Calls {...common} wholeGas={wholeGas} />}
           {filled.includes("logs") && <Logs {...common} />}
         </div>
       </div>

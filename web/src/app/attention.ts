@@ -29,6 +29,8 @@ export function revealResultOnMoves({ run, unread }: Workspace): void {
     if (isRevealed || !isPhone.matches || !run.view.peek() || run.scenario.peek()?.sources.length)
       return;
     isRevealed = true;
+    const lesson = document.querySelector(".panel-note");
+    if (lesson) return lesson.scrollIntoView();
     const result = document.querySelector(".shelf-result");
     if (result && result.getBoundingClientRect().top > 0)
       result.scrollIntoView({ block: "nearest" });

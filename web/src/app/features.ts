@@ -6,6 +6,7 @@ import { Deployment } from "../features/calls/Deployment";
 import { startCalls } from "../features/calls/start";
 import { startChain } from "../features/chain/start";
 import { Welcome } from "../features/learn/Welcome";
+import { startLessons } from "../features/lessons/start";
 import { OutlineButton } from "../features/outline/OutlineButton";
 import { isGraphOpen, offersOutline, showsOutline, startOutline } from "../features/outline/start";
 import { startAddress } from "../features/share/address";
@@ -23,6 +24,8 @@ export type PlaceName =
   | "underCode"
   /** Panels under the editor. */
   | "input"
+  /** Above the sentences: what an author has to say. */
+  | "lesson"
   /** Panels about the code, under the listing. */
   | "code"
   /** A panel that needs width, above the stack. */
@@ -58,6 +61,16 @@ export const PARTS: Part[] = [
   { place: "underCode", Component: Deployment },
   { place: "input", Component: CallInput },
   {
+    place: "lesson",
+    when: ({ draft }) => draft.value.notes?.length || draft.value.exercise,
+    Component: lazy(async () => (await import("../features/lessons/Lesson")).Lesson),
+  },
+  {
+    place: "wide",
+    when: ({ draft }) => draft.value.baseline,
+    Component: lazy(async () => (await import("../features/compare/Comparison")).Comparison),
+  },
+  {
     place: "state",
     when: ({ run }) => run.scenario.value?.sources.length && run.scenario.value.artifacts.length,
     Component: lazy(async () => (await import("../features/solidity/Functions")).Functions),
@@ -84,6 +97,10 @@ export const DIALOGS = {
   whatIf: async () => (await import("../features/chain/WhatIf")).WhatIf,
   flameGraph: async () => (await import("../features/solidity/FlameGraph")).FlameGraph,
   breakpoints: async () => (await import("../features/breakpoints/Breakpoints")).Breakpoints,
+  tools: async () => (await import("./Tools")).Tools,
+  note: async () => (await import("../features/lessons/NoteDialog")).NoteDialog,
+  exercise: async () => (await import("../features/lessons/ExerciseDialog")).ExerciseDialog,
+  compare: async () => (await import("../features/compare/Comparison")).CompareDialog,
   goTo: async () => (await import("./GoTo")).GoTo,
   help: async () => (await import("./Help")).Help,
 } satisfies Record<string, () => Promise<ComponentType<DialogProps>>>;
@@ -93,5 +110,6 @@ export const STARTERS: ((workspace: Workspace) => void)[] = [
   startCalls,
   startOutline,
   startChain,
+  startLessons,
   startAddress,
 ];

@@ -4,10 +4,13 @@ import { grouped } from "../panels/format";
 import { StackTrace } from "../panels/StackTrace";
 import { type ControlName, Transport } from "../panels/Transport";
 import { Button } from "../ui/Button";
+import { lazy } from "../ui/lazy";
 import { Panels, Timeline } from "./parts";
 import type { Player } from "./player";
 
 const CONTROLS: ControlName[][] = [["Reset"], ["Back", "Step"], ["Play", "Pause", "Run"]];
+
+const Lesson = lazy(async () => (await import("./Lesson")).Lesson);
 
 interface Props {
   player: Player;
@@ -25,8 +28,11 @@ export function Embed({ player }: Props) {
 function Parts({ player }: Props) {
   const { edit, panels } = player.options;
   const [editing, setEditing] = useState(edit === "open");
+  const { notes, exercise, baseline } = player.draft.value;
+  const isAnswer = !!exercise && (exercise.editable ?? ["code"]).includes("code");
   // Solidity and Yul need the compiler, which only the playground has.
-  const editable = edit !== "off" && player.program.value.language === "evm";
+  const editable =
+    (exercise ? isAnswer : edit !== "off") && player.program.value.language === "evm";
   const view = player.view.value;
   const running = player.state.value === "running";
   return (
@@ -42,14 +48,15 @@ function Parts({ player }: Props) {
         />
         <Timeline player={player} />
       </div>
-      {editable && editing && (
+      {(notes?.length || exercise || baseline) && <Lesson player={player} />}
+      {editable && (editing || isAnswer) && (
         <textarea
           class="embed-code mono"
           aria-label="Code"
           spellcheck={false}
           autocapitalize="off"
           value={player.program.value.source}
-          onInput={(event) => player.edit(event.currentTarget.value)}
+          onInput={(event) => player.edit({ source: event.currentTarget.value })}
         />
       )}
       <Notice player={player} />
@@ -62,7 +69,7 @@ function Parts({ player }: Props) {
         <span class="cut">
           {view && `${grouped(view.result?.gasUsed ?? view.gasUsed)} gas used`}
         </span>
-        {editable && edit === "button" && (
+        {editable && !isAnswer && edit === "button" && (
           <button
             type="button"
             class="link"

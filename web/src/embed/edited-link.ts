@@ -1,7 +1,23 @@
-/** The link for what a reader has made of the code. It needs no Python, and keeps even a typo. */
+/** The link for what a reader has made of the run. It needs no Python, and keeps even a typo. */
 
 import type { Draft } from "../engine/scenario";
-import { LINK_BYTES, parameters, unpack, withSource } from "../features/share/fragment";
+import { parameters, withSource } from "../features/share/fragment";
+import { withMoment } from "../workspace/document";
+
+/** What the reader has typed: code, and the last call's calldata and value. */
+export interface Edits {
+  source?: string;
+  data?: string;
+  value?: string;
+}
+
+export function withEdits(draft: Draft, { source, ...input }: Edits): Draft {
+  const next = source === undefined ? withMoment(draft, { step: 0 }) : withSource(draft, source);
+  if (Object.keys(input).length === 0) return next;
+  const calls = next.calls?.length ? next.calls : [{}];
+  const last = { ...calls.at(-1), ...input, ...("data" in input && { form: undefined }) };
+  return { ...next, calls: calls.with(-1, last) };
+}
 
 async function pack(draft: Draft): Promise<string> {
   const stream = new Blob([JSON.stringify(draft)])
@@ -12,18 +28,15 @@ async function pack(draft: Draft): Promise<string> {
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-export async function editedLink(link: string, source: string): Promise<string> {
+/** `draft` is what the link holds. */
+export async function editedLink(link: string, draft: Draft, edits: Edits): Promise<string> {
   const given = parameters(link);
   given.delete("step");
-  const [version, packed] = given.get("s")?.split(".") ?? [];
-  const draft = packed && ((await unpack(packed, LINK_BYTES).catch(() => null)) as Draft | null);
-  if (draft) {
+  if (draft.version || (given.has("s") && draft.program)) {
     const call = Number(given.get("call") ?? draft.moment?.call ?? 0);
-    given.delete("call");
-    given.set("s", `${version}.${await pack(withSource({ ...draft, moment: { call } }, source))}`);
-  } else {
-    given.delete("s");
-    given.set("code", source);
+    return `s=${draft.version ?? 1}.${await pack(withEdits({ ...draft, moment: { call } }, edits))}`;
   }
+  given.delete("s");
+  given.set("code", edits.source ?? "");
   return given.toString().replaceAll("+", "%20");
 }

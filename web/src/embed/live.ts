@@ -4,8 +4,10 @@ import { computed, signal } from "@preact/signals";
 import { Engine } from "../engine/client";
 import type { Problem } from "../engine/protocol";
 import type { Draft } from "../engine/scenario";
-import { withSource } from "../features/share/fragment";
+import { prepareLesson } from "../features/lessons/start";
+import { draftAt } from "../features/share/fragment";
 import { Run } from "../workspace/run";
+import { type Edits, withEdits } from "./edited-link";
 
 function describe({ message, line, column }: Problem): string {
   return line === null || /\bline \d/i.test(message)
@@ -17,7 +19,8 @@ export class Live {
   readonly engine = new Engine();
   readonly run = new Run(this.engine);
   private readonly problem = signal<string | null>(null);
-  private draft: Draft = {};
+  /** What the link holds, once Python has read it. */
+  draft: Draft = {};
 
   readonly error = computed(() => {
     const status = this.engine.status.value;
@@ -29,7 +32,9 @@ export class Live {
   /** Opens a link at its own step, or at the one that the reader has come to. */
   async open(link: string, step: number | undefined): Promise<void> {
     try {
-      this.draft = (await this.engine.request("open", { text: `#${link}` })).draft;
+      this.draft = await draftAt(this.engine, `#${link}`);
+      // Its notes are anchored, and its exercise sealed, before the reader can change anything.
+      this.draft = (await prepareLesson(this.engine, this.draft)).draft;
     } catch (error) {
       this.problem.value = (error as Error).message;
       return;
@@ -38,13 +43,14 @@ export class Live {
     await this.load({ ...this.draft, moment: { ...moment, step: step ?? moment?.step } });
   }
 
-  async edit(source: string): Promise<void> {
-    await this.load(withSource(this.draft, source));
+  async edit(edits: Edits): Promise<void> {
+    await this.load(withEdits(this.draft, edits));
   }
 
   private async load(draft: Draft): Promise<void> {
-    const loaded = await this.run.load(draft);
-    const [problem] = loaded?.problems ?? [];
+    const prepared = await prepareLesson(this.engine, draft);
+    const loaded = await this.run.load(prepared.draft);
+    const [problem] = [...(loaded?.problems ?? []), ...(prepared.problems ?? [])];
     this.problem.value = problem ? describe(problem) : loaded ? null : this.run.notice.peek();
   }
 }

@@ -12,7 +12,7 @@ import { grouped } from "../panels/format";
 import { Logs } from "../panels/Logs";
 import { Memory } from "../panels/Memory";
 import { Program } from "../panels/Program";
-import type { OnWindow } from "../panels/props";
+import type { OnWindow, Pointer } from "../panels/props";
 import { Result } from "../panels/Result";
 import { Stack } from "../panels/Stack";
 import { Storage } from "../panels/Storage";
@@ -27,6 +27,7 @@ export interface Playable {
   extent: ReadonlySignal<{ steps: number; complete: boolean }>;
   move: (move: Move) => void;
   setWindow: OnWindow;
+  pointer?: ReadonlySignal<Pointer | undefined>;
 }
 
 interface Props {
@@ -55,7 +56,13 @@ export function Panels({ player, names }: Props & { names: PanelName[] }) {
   const draw = (name: PanelName) => {
     const Drawn = DRAWN[name];
     return (
-      <Drawn key={name} view={view} onWindow={player.setWindow} program={player.program.value} />
+      <Drawn
+        key={name}
+        view={view}
+        onWindow={player.setWindow}
+        pointer={player.pointer?.value}
+        program={player.program.value}
+      />
     );
   };
   return (

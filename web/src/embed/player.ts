@@ -2,19 +2,27 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Move } from "../engine/protocol";
+import type { Draft } from "../engine/scenario";
 import type { ListName } from "../engine/view";
 import type { Options } from "../features/share/embed-options";
-import { atStep, type LinkPreview, previewOf } from "../features/share/fragment";
-import { type Recording, readRecording } from "../features/share/recording";
+import { atStep, parameters, peekAt, previewOf } from "../features/share/fragment";
+import { type Recording, readRecording, viewAt } from "../features/share/recording";
+import type { Pointer } from "../panels/props";
+import { withMoment } from "../workspace/document";
 import type { State } from "./api";
-import { editedLink } from "./edited-link";
+import { type Edits, editedLink } from "./edited-link";
 import type { Live } from "./live";
 
 const PLAY_MS = 700;
 const TYPING_MS = 300;
 
 export class Player {
-  readonly program = signal<LinkPreview>({ source: "", language: "evm", sources: [] });
+  /** What the link holds. Until Python has read it, nothing in it has been checked. */
+  private readonly linked = signal<Draft>({});
+  readonly edits = signal<Edits>({});
+  /** The run is not yet that of what the reader has typed. */
+  readonly isEditPending = signal(false);
+  readonly pointer = signal<Pointer | undefined>(undefined);
   readonly live = signal<Live | null>(null);
   /** Lists that were scrolled past their recorded rows. */
   readonly lacking = signal<ListName[]>([]);
@@ -27,13 +35,20 @@ export class Player {
   private readonly waiting = signal(1);
   private readonly windows = new Map<ListName, [start: number, count: number]>();
   private opened: Promise<Live> | undefined;
-  private typed: { source: string; timer: ReturnType<typeof setTimeout> } | undefined;
+  private typing: ReturnType<typeof setTimeout> | undefined;
   /** The reading of the latest edit. */
   private editing: Promise<void> | undefined;
 
+  readonly program = computed(() => {
+    const linked = previewOf(this.linked.value);
+    return { ...linked, source: this.edits.value.source ?? linked.source };
+  });
+  /** For its notes, its exercise and its input. */
+  readonly draft = computed((): Draft => this.live.value?.run.scenario.value ?? this.linked.value);
+
   readonly view = computed(() => {
     const recording = this.recording.value;
-    const recorded = recording?.views[this.position.value - recording.first];
+    const recorded = recording && viewAt(recording, this.position.value);
     return this.live.value?.run.view.value ?? recorded ?? null;
   });
   readonly error = computed(() => this.failure.value ?? this.live.value?.error.value ?? null);
@@ -67,10 +82,11 @@ export class Player {
   /** Reads the address. A recording that is damaged, or of another run, is left aside. */
   async start(): Promise<void> {
     const { link, recording: packed, step } = this.options;
-    const program = await previewOf(link);
+    const linked = await peekAt(link);
+    const call = Number(parameters(link).get("call") ?? linked.moment?.call ?? 0);
     const recording = packed ? await readRecording(packed, link).catch(() => null) : null;
     batch(() => {
-      this.program.value = program;
+      this.linked.value = withMoment(linked, { call });
       this.waiting.value--;
       if (step === null) return;
       this.recording.value = recording;
@@ -106,15 +122,19 @@ export class Player {
     this.live.peek()?.run.pause();
   };
 
-  edit(source: string): void {
+  edit(change: Edits): void {
     this.pause();
-    this.program.value = { ...this.program.peek(), source };
-    editedLink(this.options.link, source).then((link) => {
-      if (source === this.program.peek().source) this.editedLink.value = link;
+    const edits = { ...this.edits.peek(), ...change };
+    batch(() => {
+      this.edits.value = edits;
+      this.isEditPending.value = true;
     });
-    if (this.typed) clearTimeout(this.typed.timer);
+    editedLink(this.options.link, this.linked.peek(), edits).then((link) => {
+      if (edits === this.edits.peek()) this.editedLink.value = link;
+    });
+    if (this.typing) clearTimeout(this.typing);
     else this.waiting.value++;
-    this.typed = { source, timer: setTimeout(() => this.readEdit(), TYPING_MS) };
+    this.typing = setTimeout(() => this.readEdit(), TYPING_MS);
     this.goLive();
   }
 
@@ -166,15 +186,18 @@ export class Player {
     const recording = this.recording.peek();
     if (!recording) return null;
     const position = Math.max(0, Math.min(wanted, recording.total ?? Infinity));
-    return recording.views[position - recording.first] ? position : null;
+    return viewAt(recording, position) ? position : null;
   }
 
   private readEdit(): void {
-    if (!this.typed) return;
-    const { source, timer } = this.typed;
-    clearTimeout(timer);
-    this.typed = undefined;
-    this.editing = this.whenLive((live) => live.edit(source));
+    if (!this.typing) return;
+    clearTimeout(this.typing);
+    this.typing = undefined;
+    const edits = this.edits.peek();
+    this.editing = this.whenLive(async (live) => {
+      await live.edit(edits);
+      if (edits === this.edits.peek()) this.isEditPending.value = false;
+    });
     this.waiting.value--;
   }
 
@@ -195,6 +218,8 @@ export class Player {
     for (const [list, span] of this.windows) live.run.setWindow(list, ...span, false);
     this.live.value = live;
     await live.open(this.options.link, step);
+    if (parameters(this.options.link).has("example"))
+      this.linked.value = { version: 1, ...live.draft };
     return live;
   }
 }

@@ -75,16 +75,23 @@ export function List<Name extends ListName>(props: Props<Name>) {
     if (tall()) redraw(top);
   }
 
-  const latest = useRef({ report, follow });
-  latest.current = { report, follow };
+  /** A list that the user has scrolled away stays there when its panel changes size. */
+  function isFocusInView() {
+    const place = ((page?.focus ?? 0) - firstInView()) * box.row;
+    return !box.height || (place > -box.row && place < box.height);
+  }
+
+  const latest = useRef({ report, follow, isFocusInView });
+  latest.current = { report, follow, isFocusInView };
 
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
     const observer = new ResizeObserver(() => {
+      const wasInView = latest.current.isFocusInView();
       box.height = element.clientHeight;
       box.row = Number.parseFloat(getComputedStyle(element).lineHeight);
-      latest.current.follow();
+      if (wasInView) latest.current.follow();
       latest.current.report();
     });
     observer.observe(element);

@@ -19,12 +19,20 @@ interface Props extends PanelProps, Framed {
   list?: keyof typeof KINDS;
 }
 
-export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props) {
+export function Memory({ view, onWindow, onMove, tabs, pointer, list = "memory" }: Props) {
   const [picked, pick] = useState<number | null>(null);
   useLayoutEffect(() => pick(null), [view?.position, list]);
   const [pointed, point] = useState<Range[]>();
   const decoded = list === "calldata" && view?.arguments;
   const pointedRow = useMemo(() => pointed?.[0] && { row: pointed[0].start >> 5 }, [pointed]);
+  const noted = useMemo(
+    () =>
+      list === "memory" && pointer?.memory !== undefined
+        ? [{ start: pointer.memory, size: pointer.size ?? 32 }]
+        : undefined,
+    [pointer, list],
+  );
+  const notedRow = useMemo(() => noted?.[0] && { row: Math.floor(noted[0].start / 32) }, [noted]);
   const last = list === "memory" ? view?.last : null;
   const within = (row: ByteRow) => picked !== null && picked - (picked % 32) === row.offset;
   const pickedRow = view?.[list].rows.find(within);
@@ -35,6 +43,7 @@ export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props)
       {...one}
       reads={mask(last?.reads, one.offset)}
       writes={mask(decoded ? pointed : last?.writes, one.offset)}
+      noted={mask(noted, one.offset)}
       picked={within(one) ? picked : null}
       onPick={pick}
     />
@@ -66,7 +75,7 @@ export function Memory({ view, onWindow, onMove, tabs, list = "memory" }: Props)
         view={view}
         onWindow={onWindow}
         row={row}
-        reveal={decoded ? pointedRow : undefined}
+        reveal={decoded ? pointedRow : notedRow}
         empty={KINDS[list].empty}
       />
     </Panel>
@@ -96,11 +105,12 @@ function mask(ranges: Range[] | undefined, rowStart: number): number {
 interface RowProps extends ByteRow {
   reads: number;
   writes: number;
+  noted: number;
   picked: number | null;
   onPick: (offset: number | null) => void;
 }
 
-function Row({ offset: start, bytes, reads, writes, picked, onPick }: RowProps) {
+function Row({ offset: start, bytes, reads, writes, noted, picked, onPick }: RowProps) {
   return useMemo(() => {
     const all = pairs(bytes);
     const look = (pair: string, index: number) =>
@@ -108,6 +118,7 @@ function Row({ offset: start, bytes, reads, writes, picked, onPick }: RowProps) 
         pair === "00" && "zero",
         !!((reads >> index) & 1) && "read",
         !!((writes >> index) & 1) && "written",
+        !!((noted >> index) & 1) && "noted-bytes",
         picked === start + index && "picked",
       );
     // One element for each run of bytes that look alike, within a group of four.
@@ -140,7 +151,7 @@ function Row({ offset: start, bytes, reads, writes, picked, onPick }: RowProps) 
         <span class="characters">{all.map(character).join("")}</span>
       </li>
     );
-  }, [start, bytes, reads, writes, picked, onPick]);
+  }, [start, bytes, reads, writes, noted, picked, onPick]);
 }
 
 function byteUnder({ target, clientX }: MouseEvent): number | undefined {

@@ -2,19 +2,19 @@ import type { RunResult } from "../engine/view";
 import { Decoded } from "./Decoded";
 import { character, counted, grouped, pairs } from "./format";
 import { verdictOf } from "./outcomes";
-import { Panel } from "./Panel";
+import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Address, Bytes } from "./Word";
 import "./outcome.css";
 
-export function Result({ view, onMove }: PanelProps) {
+export function Result({ view, onMove, tabs }: PanelProps & Framed) {
   const result = view?.result;
   const verdict = result && verdictOf(result);
   const badge = verdict && (
     <span class={`badge ${verdict.name}`}>{`${verdict.sign} ${verdict.title}`}</span>
   );
   return (
-    <Panel name="Result" tools={badge}>
+    <Panel name="Result" tabs={tabs} tools={badge}>
       {view && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
         <div class="result" tabIndex={0}>

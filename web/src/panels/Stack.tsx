@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import type { StackRow } from "../engine/view";
 import { classes, grouped } from "./format";
 import { Kept, List, topOf } from "./List";
@@ -7,16 +8,18 @@ import { Gloss, Origin, useReading, Word } from "./Word";
 import "./state.css";
 
 /** Depths, glosses and departing words are drawn by CSS: the text holds the stack and no more. */
-export function Stack({ view, onWindow, onMove }: PanelProps) {
+export function Stack({ view, onWindow, onMove, pointer }: PanelProps) {
   const [reading, chooser] = useReading("Read words as");
   const rows = view?.stack.rows ?? [];
   const swapped = rows.filter((row) => row.change === "swapped");
   const distance = (swapped[0]?.index ?? 0) - (swapped[1]?.index ?? 0);
   const popped = swapped.length > 0 ? [] : (view?.last?.popped ?? []);
 
+  const isNoted = (at: number) => pointer?.stack === at + 1;
+
   const draw = ({ index, value, name, change, ...explained }: StackRow, at: number) => (
     <li
-      class={classes("row stack-word", change)}
+      class={classes("row stack-word", change, isNoted(at) && "noted-word")}
       style={change === "swapped" ? `--from:${at === 0 ? distance : -distance}` : undefined}
     >
       <Word value={value} reading={reading} />
@@ -29,7 +32,7 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
   const row = (word: StackRow, at: number) => (
     <Kept
       key={word.change ? `${word.index}@${view?.position}` : word.index}
-      on={[word.value, word.name, word.meaning, reading]}
+      on={[word.value, word.name, word.meaning, reading, isNoted(at)]}
       draw={() => draw(word, at)}
     />
   );
@@ -46,6 +49,7 @@ export function Stack({ view, onWindow, onMove }: PanelProps) {
         onWindow={onWindow}
         row={row}
         empty="The stack is empty."
+        reveal={useMemo(() => (pointer?.stack ? { row: pointer.stack - 1 } : undefined), [pointer])}
         slides
       >
         <div class="depths" style={`top:${topOf(start)}`} data-gloss={depths} />

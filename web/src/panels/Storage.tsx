@@ -12,13 +12,28 @@ interface Props extends PanelProps, Framed {
   onBreakpoint?: (point: Breakpoint) => void;
 }
 
-export function Storage({ view, onWindow, onMove, tabs, breakpoints, onBreakpoint }: Props) {
+export function Storage({
+  view,
+  onWindow,
+  onMove,
+  tabs,
+  breakpoints,
+  onBreakpoint,
+  pointer,
+}: Props) {
   const [reading, chooser] = useReading("Read slots as");
+
+  const isNoted = ({ slot, address }: StorageRow) =>
+    slot === pointer?.slot && address === view?.frame.address;
 
   function row(one: StorageRow) {
     const key = `${one.address}${one.slot}${one.transient}`;
     return (
-      <Kept key={key} on={[JSON.stringify(one), reading, breakpoints]} draw={() => draw(one)} />
+      <Kept
+        key={key}
+        on={[JSON.stringify(one), reading, breakpoints, isNoted(one)]}
+        draw={() => draw(one)}
+      />
     );
   }
 
@@ -31,7 +46,7 @@ export function Storage({ view, onWindow, onMove, tabs, breakpoints, onBreakpoin
     const name = one.name ?? preimage(one);
     const warmth = transient ? "transient" : warm === null ? null : warm ? "warm" : "cold";
     return (
-      <li class={classes("row two-lines slot", change)}>
+      <li class={classes("row two-lines slot", change, isNoted(one) && "noted-word")}>
         <div class="line">
           <span class="key">slot </span>
           {name ? (

@@ -44,7 +44,7 @@ export function isSameWork(one: Draft, other: Draft): boolean {
 }
 
 /** Quick on documents, since they share whatever has not changed. */
-function isEqual(one: unknown, other: unknown): boolean {
+export function isEqual(one: unknown, other: unknown): boolean {
   if (one === other) return true;
   if (!one || !other || typeof one !== "object" || typeof other !== "object") return false;
   const keys = Object.keys({ ...one, ...other });

@@ -54,8 +54,9 @@ export function setSource(source: string, breakpoints: Breakpoint[], isNewText: 
   return edit((draft, opened) => {
     const program = { ...draft.program, source, code: undefined };
     const next = withMoment({ ...draft, program }, { breakpoints });
-    // Other code in a transaction from a chain is a "what if", which keeps all around it.
-    return isNewText && !draft.chain ? withoutOldText(next, opened) : next;
+    // Other code in a transaction, an exercise or a comparison is meant to run in its setting.
+    const keepsSetting = draft.chain || draft.exercise || draft.baseline;
+    return isNewText && !keepsSetting ? withoutOldText(next, opened) : next;
   }, describeRemoval);
 }
 
@@ -67,6 +68,8 @@ function withoutOldText(draft: Draft, opened: Opened): Draft {
   const next = {
     ...draft,
     title: undefined,
+    notes: undefined,
+    next: undefined,
     program: { ...draft.program, contract: isBytecode ? undefined : draft.program?.contract },
     accounts: draft.accounts === example.accounts ? undefined : draft.accounts,
   };
@@ -75,7 +78,7 @@ function withoutOldText(draft: Draft, opened: Opened): Draft {
 }
 
 function describeRemoval(before: Draft, after: Draft): string | undefined {
-  const removed = (["calls", "accounts"] as const).filter(
+  const removed = (["calls", "accounts", "notes"] as const).filter(
     (part) => before[part]?.length && !after[part]?.length,
   );
   if (removed.length === 0) return undefined;

@@ -23,9 +23,7 @@ export class Queries {
     async (fork: string) => (await this.engine.request("reference", { fork })).entries,
   );
 
-  readonly examples = remembered(
-    async (_: null) => (await this.engine.request("examples", {})).examples,
-  );
+  readonly examples = remembered((_: null) => this.engine.request("examples", {}));
 }
 
 /** Until the answer has come, `waiting` says why not. */

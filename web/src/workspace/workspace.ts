@@ -8,6 +8,7 @@ import type { Engine } from "../engine/client";
 import type { Move, Problem, Understanding } from "../engine/protocol";
 import type { Breakpoint, Draft } from "../engine/scenario";
 import type { RowLink } from "../engine/view";
+import type { Pointer } from "../panels/props";
 import { languageOf, selectedCallOf } from "./document";
 import { type Action, type History, reduce, startHistory, type Version } from "./history";
 import { type Prepare, prepared, problemOf } from "./preparing";
@@ -44,6 +45,8 @@ export class Workspace {
   readonly warnings = signal<Problem[]>([]);
   /** The fork of the last good run. */
   readonly fork = computed(() => this.run.scenario.value?.fork ?? "osaka");
+  /** What a tour's note points at in the panels. */
+  readonly pointer = signal<Pointer | undefined>(undefined);
   readonly banner = signal<Banner | null>(null);
   /** The row of the listing that was last asked for. */
   readonly revealed = signal<RowLink | undefined>(undefined);

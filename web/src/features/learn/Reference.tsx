@@ -129,6 +129,13 @@ function Entry({ entry, onTry, onList }: EntryProps) {
       <Listing text={entry.example} />
       <h4>The Python that runs it</h4>
       <Listing text={entry.python} />
+      <p class="all-pages">
+        To link to an entry, take its page from the{" "}
+        <a href="./reference/index.html" target="_blank" rel="noopener">
+          static reference
+        </a>
+        .
+      </p>
     </article>
   );
 }

@@ -23,7 +23,11 @@ export function Offers() {
   }
   return (
     <p class="project-bar">
-      <Button label={`Fetch from ${wanted.host}`} class="small" onClick={() => agree(wanted.host)} />
+      <Button
+        label={`Fetch from ${wanted.host}`}
+        class="small"
+        onClick={() => agree(wanted.host)}
+      />
       <span class="faint">It learns which file you want, and none of your code.</span>
     </p>
   );

@@ -43,7 +43,9 @@ async function findVerified(workspace: Workspace, lacking: Unverified[]): Promis
       replies.push(...(await lookUp(url)));
     }
     if (replies.length === 0) {
-      throw new Error(`Sourcify has no source for the ${counted(lacking.length, "contract")} here.`);
+      throw new Error(
+        `Sourcify has no source for the ${counted(lacking.length, "contract")} here.`,
+      );
     }
     await openRead(workspace, await workspace.engine.request("readVerified", { replies }));
   });

@@ -58,7 +58,8 @@ function ofDirectory(root: FileSystemDirectoryEntry): Folder {
 
 async function pathsIn(directory: FileSystemDirectoryEntry, path: string): Promise<string[]> {
   const reader = directory.createReader();
-  const next = () => new Promise<FileSystemEntry[]>((read) => reader.readEntries(read, () => read([])));
+  const next = () =>
+    new Promise<FileSystemEntry[]>((read) => reader.readEntries(read, () => read([])));
   const entries = [];
   for (let some = await next(); some.length > 0; some = await next()) entries.push(...some);
   const paths = entries.map((entry) =>

@@ -45,5 +45,10 @@ async function withCompiler(draft: Draft, pragmas: string[]): Promise<Draft> {
   const { compiler } = draft.program ?? {};
   const version = fitsOwnCompiler(pragmas) ? "" : await compilerFor(pragmas);
   if (!compiler && !version) return draft;
-  return withValue(draft, "program.compiler", { optimize: false, viaIr: false, ...compiler, version });
+  return withValue(draft, "program.compiler", {
+    optimize: false,
+    viaIr: false,
+    ...compiler,
+    version,
+  });
 }

@@ -24,7 +24,10 @@ export async function openFolder(workspace: Workspace, folder: Folder): Promise<
   let needs: ProjectNeeds | undefined;
   do {
     const files = needs?.files.map(async (path) => ({ path, text: await folder.read(path) }));
-    const listings = needs?.folders.map(async (at) => ({ folder: at, paths: await folder.list(at) }));
+    const listings = needs?.folders.map(async (at) => ({
+      folder: at,
+      paths: await folder.list(at),
+    }));
     needs = await workspace.engine.request("readFolder", {
       isFirst: !needs,
       inner: folder.inner,

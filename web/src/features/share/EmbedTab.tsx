@@ -40,8 +40,10 @@ async function record(
     const { recording, steps } = await engine.request("record", {
       scenario: { ...scenario, moment },
     });
-    const { views } = await readRecording(recording, fragment);
-    const used = OPTIONAL_PANELS.filter((name) => views.some((view) => view[name].total > 0));
+    const { views, apart = [] } = await readRecording(recording, fragment);
+    const used = OPTIONAL_PANELS.filter((name) =>
+      [...views, ...apart].some((view) => view[name].total > 0),
+    );
     const note = `It carries ${counted(steps, "step")}. Python loads only if the reader edits or goes further.`;
     return { step, recording, note, panels: ["program", "stack", ...used] };
   } catch (error) {
@@ -81,7 +83,7 @@ export function EmbedTab({ shared }: { shared: Shared }) {
   const fragment =
     recorded && embedFragment(atStep(shared.fragment, recorded.step), choices, recorded.recording);
   const url = `${SITE}embed.html#${fragment}`;
-  const height = embedHeight(choices);
+  const height = embedHeight(choices, shared.scenario);
   const snippet =
     form === "iframe"
       ? iframeSnippet(url, shared.title, height)

@@ -21,7 +21,7 @@ import {
   takeAfterReload,
   type Work,
 } from "./drafts";
-import { atStep, isLink, previewOf, withSource } from "./fragment";
+import { atStep, draftAt, isLink, peekAt, previewOf, withSource } from "./fragment";
 import { keepForOffline } from "./offline";
 import { runFragment } from "./permalink";
 
@@ -114,7 +114,7 @@ class Address {
   private async openLink(isFirst: boolean): Promise<void> {
     const { workspace } = this;
     const { hash, href } = location;
-    const reply = workspace.engine.request("open", { text: hash }).catch(problemOf);
+    const reply = draftAt(workspace.engine, hash).then((draft) => ({ draft }), problemOf);
     let release = () => {};
     workspace.hold(new Promise<void>((resolve) => (release = resolve)));
     this.show({ draft: { program: { source: "" } } }, isFirst);
@@ -122,7 +122,7 @@ class Address {
     let mine = this.present.opened;
     const isWanted = () => this.present.opened === mine;
 
-    const { source, language } = await previewOf(hash);
+    const { source, language } = previewOf(await peekAt(hash));
     const preview = { program: { source, language } };
     if (isWanted()) workspace.dispatch({ type: "amend", draft: preview });
     const opened = await reply;

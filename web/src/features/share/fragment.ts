@@ -1,5 +1,6 @@
 /** The little of a link that the page reads by itself. The codec proper is in Python. */
 
+import type { Engine } from "../../engine/client";
 import type { Draft, Language, SourceFile } from "../../engine/scenario";
 import { withoutStaleBytes } from "../../workspace/document";
 
@@ -12,7 +13,7 @@ export function parameters(fragment: string): URLSearchParams {
 
 /** Whether the fragment tries to describe a run, rather than being empty or a plain anchor. */
 export function isLink(fragment: string): boolean {
-  return /\b(s|code|calldata|value|gas|fork|call|step)(=|%3D)/i.test(fragment);
+  return /\b(s|code|calldata|value|gas|fork|call|step|example)(=|%3D)/i.test(fragment);
 }
 
 /** Reads base64url of raw deflate of JSON, and gives up as soon as that passes `limit` bytes. */
@@ -45,18 +46,31 @@ export interface LinkPreview {
   sources: SourceFile[];
 }
 
-/** A link's source text, to show while Python loads. Python will say what is wrong with it. */
-export async function previewOf(fragment: string): Promise<LinkPreview> {
-  const packed = parameters(fragment).get("s");
-  const draft = packed?.startsWith("1.")
-    ? ((await unpack(packed.slice(2), LINK_BYTES).catch(() => null)) as Draft | null)
-    : { program: { source: parameters(fragment).get("code") ?? "" } };
-  const { source, language } = draft?.program ?? {};
+/** What a link holds, unchecked, to show while Python loads. Python will say what is wrong with it. */
+export async function peekAt(fragment: string): Promise<Draft> {
+  const given = parameters(fragment);
+  const packed = given.get("s")?.match(/^\d+\.(.*)/)?.[1];
+  if (packed) return ((await unpack(packed, LINK_BYTES).catch(() => null)) as Draft | null) ?? {};
+  return { program: { source: given.get("code") ?? "" } };
+}
+
+export function previewOf({ program, sources }: Draft): LinkPreview {
+  const { source, language } = program ?? {};
   return {
     source: typeof source === "string" ? source : "",
     language: language === "solidity" || language === "yul" ? language : "evm",
-    sources: Array.isArray(draft?.sources) ? draft.sources : [],
+    sources: Array.isArray(sources) ? sources : [],
   };
+}
+
+/** Python's reading of a link, or the gallery's example that it names. */
+export async function draftAt(engine: Engine, fragment: string): Promise<Draft> {
+  const name = parameters(fragment).get("example");
+  if (name === null) return (await engine.request("open", { text: fragment })).draft;
+  const { examples, course } = await engine.request("examples", {});
+  const found = [...course, ...examples].find(({ id }) => id === name);
+  if (!found) throw new Error(`There is no example named “${name.slice(0, 40)}”.`);
+  return found.draft;
 }
 
 /** The draft with other text in its editor, to be run from the start. */

@@ -11,7 +11,12 @@ export interface Recording {
   /** Steps in the whole run, if that is known. */
   total: number | null;
   views: View[];
+  /** Single views outside that stretch, at the steps of notes. */
+  apart?: View[];
 }
+
+export const viewAt = ({ views, first, apart }: Recording, position: number) =>
+  views[position - first] ?? apart?.find((view) => view.position === position);
 
 type Tree = Record<string, unknown>;
 
@@ -53,5 +58,9 @@ export async function readRecording(packed: string, link: string): Promise<Recor
     }
     views.push(view);
   }
-  return { ...stored, views };
+  const apart: View[] = [];
+  for (const patch of stored.apart?.slice(0, MOST_VIEWS) ?? []) {
+    apart.push(patched(apart.at(-1) ?? views.at(-1), patch) as View);
+  }
+  return { ...stored, views, apart };
 }

@@ -1,5 +1,6 @@
 /** Text for other people's pages. */
 
+import type { Scenario } from "../../engine/scenario";
 import type { Options } from "./embed-options";
 
 export type EmbedChoices = Pick<Options, "panels" | "theme" | "autoplay" | "edit">;
@@ -27,8 +28,10 @@ export function embedFragment(link: string, choices: EmbedChoices, recording: st
 }
 
 /** Tall enough for a phone, where the panels after the second stand one under another. */
-export function embedHeight({ panels, edit }: EmbedChoices): number {
-  return 380 + 80 * Math.max(0, panels.length - 2) + (edit === "open" ? 96 : 0);
+export function embedHeight({ panels, edit }: EmbedChoices, scenario: Scenario): number {
+  const lesson =
+    (scenario.notes ? 170 : 0) + (scenario.exercise ? 270 : 0) + (scenario.baseline ? 240 : 0);
+  return lesson + 380 + 80 * Math.max(0, panels.length - 2) + (edit === "open" ? 96 : 0);
 }
 
 /** One line without `style`, which MDX would want as an object. */

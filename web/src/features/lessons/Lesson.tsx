@@ -1,0 +1,108 @@
+/** The page's tour and exercise. */
+
+import { useSignal } from "@preact/signals";
+import { Button } from "../../ui/Button";
+import { useWorkspace } from "../../workspace/context";
+import { edit, setField } from "../../workspace/edits";
+import { ExerciseCard } from "./ExerciseCard";
+import { type AnyNote, NoteCard } from "./NoteCard";
+import { NoteDialog } from "./NoteDialog";
+import { useVerdict } from "./useVerdict";
+
+const TOOL = { iconOnly: true, class: "quiet small" };
+
+export function Lesson() {
+  const { draft, history } = useWorkspace();
+  const { notes, exercise } = draft.value;
+  // Another lesson starts at its first note, with its hints hidden.
+  const key = history.value.present.opened;
+  return (
+    <div key={key} class="lesson">
+      {!!notes?.length && <Tour notes={notes} />}
+      {exercise && <Exercise />}
+    </div>
+  );
+}
+
+function Onward() {
+  const { next } = useWorkspace().draft.value;
+  return next ? (
+    <a class="button" href={`#${next.slice(next.indexOf("#") + 1)}`}>
+      Next lesson
+    </a>
+  ) : null;
+}
+
+function Tour({ notes }: { notes: AnyNote[] }) {
+  const { draft, run, unread, selectedCall, pointer, dispatch, move, openDialog } = useWorkspace();
+  const edited = useSignal<AnyNote | null>(null);
+  function go({ call = 0, step = 0 }: AnyNote) {
+    if (call !== selectedCall.peek()) dispatch({ type: "select", call, step });
+    else move(step === "end" ? { to: "end" } : { to: "position", position: step });
+  }
+  function remove(note: AnyNote) {
+    const others = notes.filter((one) => one !== note);
+    dispatch(edit((old) => ({ ...old, notes: others }), "The note was removed."));
+  }
+  const tools = (note: AnyNote) => (
+    <>
+      <Button {...TOOL} label="Add a note" icon="plus" onClick={() => openDialog("note")} />
+      {!note.fromComment && (
+        <>
+          <Button
+            {...TOOL}
+            label="Edit this note"
+            icon="pencil"
+            onClick={() => (edited.value = note)}
+          />
+          <Button {...TOOL} label="Remove this note" icon="close" onClick={() => remove(note)} />
+        </>
+      )}
+    </>
+  );
+  return (
+    <>
+      <NoteCard
+        notes={notes}
+        view={unread.value || run.arriving.value ? null : run.view.value}
+        call={selectedCall.value}
+        onGo={go}
+        onPoint={(to) => (pointer.value = to)}
+        onward={draft.value.next && !draft.value.exercise && <Onward />}
+        tools={tools}
+      />
+      {edited.value && <NoteDialog note={edited.value} onClose={() => (edited.value = null)} />}
+    </>
+  );
+}
+
+function Exercise() {
+  const { draft, run, engine, unread, problems, dispatch, openDialog } = useWorkspace();
+  const verdict = useVerdict(engine, run.scenario.value);
+  const latest = problems.value.length > 0 ? "Mend the mistake first." : verdict;
+  return (
+    <ExerciseCard
+      exercise={draft.value.exercise ?? {}}
+      verdict={(!unread.value && latest) || "Checking…"}
+      onward={<Onward />}
+      tools={
+        <>
+          <Button
+            {...TOOL}
+            label="Edit the exercise"
+            icon="pencil"
+            onClick={() => openDialog("exercise")}
+          />
+          <Button
+            {...TOOL}
+            label="Remove the exercise"
+            icon="close"
+            onClick={() =>
+              dispatch({ ...setField("exercise", ""), announce: "The exercise was removed." })
+            }
+          />
+        </>
+      }
+    />
+  );
+}
