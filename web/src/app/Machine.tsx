@@ -20,7 +20,7 @@ import { useTabs } from "./useTabs";
 const MEMORIES = { Memory: "memory", Calldata: "calldata", "Return data": "returnData" } as const;
 
 export function Machine() {
-  const { run, pointer, revealed, move, toggleBreakpoint } = useWorkspace();
+  const { run, pointer, revealed, move, toggleBreakpoint, openDialog } = useWorkspace();
   const view = run.view.value;
   const survey = run.survey.value;
   const common = { view, pointer: pointer.value, onWindow: run.setWindow, onMove: move };
@@ -51,6 +51,7 @@ export function Machine() {
               isSurveyed={survey?.complete && survey.profiled >= survey.steps}
               revealed={revealed.value}
               {...breaking}
+              onBreakpointList={() => openDialog("breakpoints")}
             />
             <ProgramStatus />
           </div>
