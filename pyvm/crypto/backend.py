@@ -17,6 +17,9 @@ class Backend(Protocol):
 
     def ripemd160(self, data: bytes) -> bytes: ...
 
+    def blake2_compress(self, rounds: int, block: bytes, final: bool) -> bytes:
+        """The block is the state, the message and the offset: 26 little-endian 64-bit lanes."""
+
     def secp256k1_recover(self, digest: bytes, signature: bytes, y_parity: int) -> bytes:
         """The 64-byte public key, or no bytes. The signature is r and s, both in range."""
 

@@ -42,6 +42,11 @@ class BrowserBackend:
     def ripemd160(self, data: bytes) -> bytes:
         return bytes.fromhex(self._hashes.ripemd160(data))
 
+    def blake2_compress(self, rounds: int, block: bytes, final: bool) -> bytes:
+        from pyvm.crypto.blake2 import compress
+
+        return compress(rounds, block, final)
+
     def secp256k1_recover(self, digest: bytes, signature: bytes, y_parity: int) -> bytes:
         return bytes.fromhex(self._curves.secp256k1Recover(digest.hex(), signature.hex(), y_parity))
 

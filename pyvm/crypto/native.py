@@ -38,6 +38,11 @@ class NativeBackend:
 
         return RIPEMD160.new(data).digest()
 
+    def blake2_compress(self, rounds: int, block: bytes, final: bool) -> bytes:
+        import blake2b  # type: ignore[import-untyped]
+
+        return bytes(blake2b.decode_and_compress(rounds.to_bytes(4) + block + bytes([final])))
+
     def secp256k1_recover(self, digest: bytes, signature: bytes, y_parity: int) -> bytes:
         from coincurve import PublicKey
 
