@@ -23,6 +23,13 @@ export function Result({ view, onMove, tabs }: PanelProps & Framed) {
             <Figure amount={view.frame.gasLeft} label="gas left" />
             <Figure amount={result?.refund ?? view.refund} label="refund" />
           </div>
+          {view.stateGas && (
+            <p class="faint">
+              {grouped(view.stateGas)} of the gas used is state gas.{" "}
+              {view.frame.reservoir !== "0" &&
+                `${grouped(view.frame.reservoir ?? "0")} of the gas left can pay only that.`}
+            </p>
+          )}
           {view.limit && (
             <p role="alert" class="bad">
               {view.limit}
