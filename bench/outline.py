@@ -62,7 +62,6 @@ def measure(browser: Browser, url: str, rounds: int) -> Iterator[str]:
                 plain += step_times(page)
                 page.get_by_role("button", name="Graph", exact=True).click()
                 page.wait_for_selector(".block.entered[aria-current]")
-                blocks = page.locator(".block").count()
                 with_graph += step_times(page)
                 page.get_by_role("button", name="Close the graph").click()
     yield (
@@ -71,7 +70,7 @@ def measure(browser: Browser, url: str, rounds: int) -> Iterator[str]:
     )
     without, beside = median(plain), median(with_graph)
     yield (
-        f"A step beside a graph of {blocks} blocks: median {beside:.1f} ms, "
+        f"A step beside the graph of swap: median {beside:.1f} ms, "
         f"{beside / without:.2f}× the {without:.1f} ms without it"
     )
     yield from accuracy(contracts.PACKAGES / name for name in contracts.NAMED_IN_THE_DOCS)

@@ -35,14 +35,19 @@ class NameTable:
         self._lines.setdefault(item.topic[:4].hex(), []).append(f"{item.kind} {item.signature}")
         self.version += 1
 
+    def is_at_hand(self, key: bytes) -> bool:
+        """Whether the piece for this key is here, once it has been asked for."""
+        piece = key.hex()[0]
+        if piece not in self._pieces:
+            self._fetch(piece)
+        return piece in self._pieces
+
     def find(self, kind: str, key: bytes) -> "list[Item]":
         """The functions or errors with this selector, or the events with this topic."""
         from pyvm.contracts.abi import parse_signature
 
-        start = key[:4].hex()
-        if start[0] not in self._pieces:
-            self._fetch(start[0])
-        items = (parse_signature(line) for line in self._lines.get(start, ()))
+        self.is_at_hand(key)
+        items = (parse_signature(line) for line in self._lines.get(key[:4].hex(), ()))
         return [item for item in items if item.kind == kind and item.topic.startswith(key)]
 
     def _fetch(self, piece: str) -> None:

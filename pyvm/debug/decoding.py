@@ -60,6 +60,10 @@ class Decoding:
             return None
         return self._decoder.event(log.topics, log.data, self.abi_of(code))
 
+    def may_name(self, key: bytes) -> bool:
+        """While this is false, a listing need not wait for the codec to be imported."""
+        return bool(self._scenario.artifacts or (self.table and self.table.is_at_hand(key)))
+
     def lookup(self, code: bytes, kind: str, key: bytes) -> "tuple[list[Item], bool]":
         """What a selector or a topic in this code is called, and whether that is a guess."""
         items, is_guess = self._decoder.lookup(kind, key, self.abi_of(code))

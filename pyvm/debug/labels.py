@@ -39,6 +39,8 @@ class Labels:
         return None
 
     def _name(self, decoding: Decoding, kind: str, key: bytes) -> str | None:
+        if not decoding.may_name(key):
+            return None
         items, is_guess = decoding.lookup(self._code, kind, key)
         signatures = dict.fromkeys(item.signature for item in items)
         return " or ".join(signatures) + "?" * is_guess if items else None

@@ -1,7 +1,7 @@
 """The requests of the Outline panel. The page runs evmole, and brings its answer here."""
 
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Literal, TypedDict
 
 from pyvm.contracts.abi import Abi, Item
@@ -88,8 +88,12 @@ class ShownCode:
             raise InputError("this code is no longer part of the run")
         self.code = code
         self._offset_names = offset_names(self.inspection.scenario, name)
-        self.scanned = session.part(_Scans).of(code)
-        self.listing = session.part(_Scans).listing(code, self.inspection.scenario.fork)
+        self._scans = session.part(_Scans)
+        self.scanned = self._scans.of(code)
+
+    @cached_property
+    def listing(self) -> Listing:
+        return self._scans.listing(self.code, self.inspection.scenario.fork)
 
     def label(self, pc: int) -> str | None:
         return self.listing.labels.at(pc, self.inspection.decoding, self._offset_names)

@@ -1,17 +1,19 @@
 """The constants in code that could be an event's topic, an error's selector or a piece of text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pyvm.assembly.decoding import ENDS_FLOW, decode, name_of, sketch
-from pyvm.assembly.layout import regions
+from pyvm.assembly.layout import Region
 from pyvm.evm.words import MASK
 
 _PUSHED_TEXT = re.compile(rb"([ -~]{2,})\0*")
 _TEXT_IN_DATA = re.compile(rb"[ -~]{8,}")
 _SEARCHED_DATA = 8_192  # bytes of each data section, for topics
 _SELECTOR_SHIFT = 224
+_OF_INTEREST = {"PUSH4", "PUSH32", "JUMPDEST", *ENDS_FLOW}  # among those that take nothing
 
 
 @dataclass
@@ -28,9 +30,9 @@ class Constants:
     instructions: set[str] = field(default_factory=set)
 
 
-def find_constants(code: bytes) -> Constants:
+def find_constants(code: bytes, regions: Iterable[Region]) -> Constants:
     found = Constants()
-    for region in regions(code):
+    for region in regions:
         if region.kind == "code":
             _Scan(found).run(code, region.start, region.end)
         elif region.kind == "data":  # the optimiser moves constants here that are used often
@@ -57,6 +59,8 @@ class _Scan:
         for pc, raw in decode(code, start, end):
             name, consumed = name_of(raw[0]), sketch(stack, raw)
             found.instructions.add(name)
+            if not consumed and name not in _OF_INTEREST:
+                continue
             match name, consumed:
                 case "SHL", [int(shift), int(number)] if shift < 256:
                     stack[-1] = word = number << shift & MASK

@@ -71,7 +71,9 @@ class Scanned:
 
     @cached_property
     def constants(self) -> Constants:
-        return find_constants(self.runtime) if len(self.runtime) <= MOST_BYTES else Constants()
+        if len(self.runtime) > MOST_BYTES:
+            return Constants()
+        return find_constants(self.runtime, regions(self.runtime) if self.start else self._regions)
 
     @cached_property
     def entries(self) -> dict[int, int]:
@@ -86,7 +88,11 @@ class Scanned:
 
     @cached_property
     def sections(self) -> list[Region]:
-        return [one for one in regions(self.code) if one.kind != "code"]
+        return [one for one in self._regions if one.kind != "code"]
+
+    @cached_property
+    def _regions(self) -> list[Region]:
+        return regions(self.code)
 
 
 def outline_of(

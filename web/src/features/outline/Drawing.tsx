@@ -1,13 +1,14 @@
 /** A laid-out graph, with the path taken so far and the current block marked. */
 
 import { computed } from "@preact/signals";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Graph, GraphBlock } from "../../engine/protocol";
 import { classes, offset } from "../../panels/format";
 import { Kept } from "../../panels/List";
 import { useWorkspace } from "../../workspace/context";
 import type { Box, Layout } from "./layout";
 import { nearest, type Path } from "./path";
+import { useViewport } from "./viewport";
 
 /** graph.css gives a block's text these sizes. */
 const LINE = 15;
@@ -48,30 +49,7 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
   const lasts = useMemo(() => new Map(blocks.map((one) => [one.at.pc, one.last])), [blocks]);
 
   const scale = isSmall ? SMALL : 1;
-  const scroller = useRef<HTMLDivElement>(null);
-  const size = useRef({ width: 0, height: 0 });
-  const centred = useRef(0);
-  function centre() {
-    const box = layout.boxes[centred.current] ?? layout.boxes[0];
-    if (!box) return;
-    const left = (box.left + box.width / 2) * scale - size.current.width / 2;
-    scroller.current?.scrollTo(left, (box.top + box.height / 2) * scale - size.current.height / 2);
-  }
-  useLayoutEffect(() => {
-    // Measured when it changes, so that a step never has to read the layout.
-    const observer = new ResizeObserver(([entry]) => {
-      if (entry) size.current = entry.contentRect;
-      centre();
-    });
-    if (scroller.current) observer.observe(scroller.current);
-    return () => observer.disconnect();
-  }, [layout, scale]);
-  useLayoutEffect(() => {
-    if (current < 0) return;
-    centred.current = current;
-    const frame = requestAnimationFrame(centre);
-    return () => cancelAnimationFrame(frame);
-  }, [current]);
+  const { scroller, onScroll, isNear } = useViewport(layout, scale, layout.boxes[current]);
 
   /** A block that never runs is shown in the listing instead. */
   function goTo(block: GraphBlock, steps: number[] | undefined) {
@@ -81,13 +59,15 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
   }
 
   function drawBlock(block: GraphBlock, index: number) {
+    const box = layout.boxes[index];
+    if (!box || !isNear(box)) return null;
     const { at, last, label, lines, ending } = block;
     const [isCurrent, isEntered] = [index === current, path.hasEntered(at.pc, reached)];
     const isBranch = ending === "branch";
     const draw = () => (
       <div
         class={classes("block", ending, isEntered && "entered", block.isOpen && "open")}
-        style={pixels(layout.boxes[index] ?? {})}
+        style={pixels(box)}
         aria-current={isCurrent ? "location" : undefined}
       >
         <button
@@ -121,7 +101,8 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
     return <Kept key={at.pc} on={[block, layout, path, isCurrent, isEntered]} draw={draw} />;
   }
 
-  function drawEdge({ from, to, path: d }: Layout["edges"][number]) {
+  function drawEdge({ from, to, path: d, area }: Layout["edges"][number]) {
+    if (!isNear(area)) return null;
     const isTaken = path.hasTaken(lasts.get(from) ?? -1, to, reached);
     const draw = () => <path d={d} class={isTaken ? "taken" : undefined} />;
     return <Kept key={`${from} ${to}`} on={[d, isTaken]} draw={draw} />;
@@ -130,7 +111,7 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
   const { width, height } = layout;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it
-    <div class="graph" ref={scroller} tabIndex={0}>
+    <div class="graph" ref={scroller} onScroll={onScroll} tabIndex={0}>
       <div class="canvas" style={pixels({ width: width * scale, height: height * scale })}>
         <div style={`scale:${scale}`}>
           <svg width={width} height={height} aria-hidden="true">

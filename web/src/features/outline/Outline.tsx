@@ -142,7 +142,10 @@ function Entry({ entry: { key, at, names, naming, mutability }, isRunning, onPic
     const text = (
       <>
         <b>{one.name}</b>
-        {one.signature.slice(one.name.length)}
+        {one.signature
+          .slice(one.name.length)
+          .match(/[^,]*,?/g)
+          ?.map((part, index) => [<wbr key={index} />, part])}
       </>
     );
     if (!onPick) return <span title={`${key}\n${one.declaration}`}>{text}</span>;

@@ -9,12 +9,19 @@ export interface Box {
   targets: number[];
 }
 
+export interface Area {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
 export interface Layout {
   width: number;
   height: number;
   /** In the order given. */
-  boxes: { left: number; top: number; width: number; height: number }[];
-  edges: { from: number; to: number; path: string }[];
+  boxes: Area[];
+  edges: { from: number; to: number; path: string; area: Area }[];
 }
 
 export function layOut(boxes: Box[]): Layout {
@@ -34,7 +41,10 @@ export function layOut(boxes: Box[]): Layout {
     edges: links.map(({ from, to }) => {
       const points: { x: number; y: number }[] = graph.edge(`${from}`, `${to}`).points;
       const path = `M${points.map(({ x, y }) => `${Math.round(x)} ${Math.round(y)}`).join("L")}`;
-      return { from, to, path };
+      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+      const [left, top] = [Math.min(...xs), Math.min(...ys)];
+      const area = { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+      return { from, to, path, area };
     }),
   };
 }
