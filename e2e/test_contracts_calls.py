@@ -206,7 +206,7 @@ def test_an_added_output_keeps_its_own_sources_beside_those_of_a_pasted_one(ui):
     ui.expect_sequence("program.ask() → 111", "new Two()", "Two.ask() → 222")
     for number, statement in ((3, "2 * 111"), (1, "1 * 111")):
         ui.select(number)
-        ui.press("Next line", 2)
+        ui.press("Next line")
         expect(ui.running_line).to_contain_text(statement)
 
 

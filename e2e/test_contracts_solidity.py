@@ -31,7 +31,7 @@ def test_choosing_solidity_fetches_the_compiler_and_runs_a_small_contract(ui, wa
     expect(ui.alert).to_contain_text("could not be downloaded")
     ui.press("Compile again")
     ui.expect_sequence("new Counter()", "Counter.add(5) → 5")
-    ui.press("Next line", 2)
+    ui.press("Next line")
     expect(ui.running_line).to_contain_text("count += amount")
 
     ui.field("Language").select_option("evm")

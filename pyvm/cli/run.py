@@ -23,6 +23,7 @@ from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.evm.machine import Machine
 from pyvm.formats.scenario import scenario_from
+from pyvm.formats.scenario.deployments import absent_recipient
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.receipts import receipt_sentence
 from pyvm.formats.scenario.world import start, starting_world, world_after
@@ -76,6 +77,8 @@ def run(
                 click.echo(line, err=True)
         if len(scenario.calls) > 1 and not as_json:
             click.secho("\n" * (number > 1) + f"Call {number}", bold=True)
+        if not trace and (absent := absent_recipient(scenario, number - 1, world)):
+            click.echo(f"Note: {printable(absent)}.", err=True)
         console = Console()
         if breakpoints:
             for line in stop_lines(breakpoints, scenario, number - 1, world, engine):

@@ -126,7 +126,9 @@ class Chain:
         """`abi` is JSON, signatures, a Solidity interface, or anything that `deploy` takes."""
         at = _read("address", address_of, address)
         output = read_interface(abi, contract, self._scenario.fork)
-        compiled = output.choose(contract) if len(output.contracts) > 1 else output.contracts[0]
+        # An interface will do here, though it has no code.
+        named = [one for one in output.contracts if contract in (None, one.name, one.short_name)]
+        compiled = named[0] if len(named) == 1 else output.choose(contract)
         self._learn(output, {})
         if not compiled.runtime_map:  # then its code is all that tells this ABI from another
             own = replace(compiled.linked(linker_for(output, {})), runtime=self.code(at))

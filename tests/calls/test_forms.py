@@ -17,9 +17,9 @@ from tests.reading.support import DATA, text_of
 from tests.reading.support import pyvm as command
 
 ADD = {"form": {"signature": "add(uint256)", "args": ["5"]}}
-# It deploys CALLDATASIZE, and so does FAILING unless it is sent a value.
+# It deploys CALLDATASIZE, and FAILING does only if it is sent a value.
 BOX = {"name": "Box", "creation": "0x60365f5360015ff3", "added": True}
-FAILING = {"name": "Box", "creation": "0x3415600c5760365f5360015ff35bfe", "added": True}
+FAILING = {"name": "Box", "creation": "0x3415600d5760365f5360015ff35bfe", "added": True}
 NEW_BOX = {"kind": "deploy", "form": {"contract": "Box"}}
 ARTIFACT = DATA / "pastes/foundry-artifact.json"
 
@@ -84,6 +84,7 @@ def test_a_call_to_a_deployment_that_failed_says_so():
     ]:
         scenario = scenario_from(file_of(*calls, artifacts=[artifact]))
         assert absent_recipient(scenario, 1, world_before(scenario, 1)) == reason
+    assert reason in command("run", "-b", file_of(*calls, artifacts=[FAILING])).stderr
 
 
 @pytest.mark.parametrize(("gift", "nonces"), [(0, [None, 0]), (5, [0, 1])])

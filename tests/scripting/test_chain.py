@@ -150,6 +150,8 @@ def test_attaching_takes_an_abi_in_any_form(chain, token, build_info):
     line = "function balanceOf(address) external view returns (uint256)"
     for form in (abi, json.dumps(abi), {"abi": abi}, [line], f"interface I {{ {line}; }}"):
         assert chain.at(token.address, form).balanceOf(chain.caller).returned == 1000
+    build = {"contracts": {"I.sol": {"IToken": {"abi": abi}, "IOther": {"abi": []}}}}
+    assert chain.at(token, build, contract="IToken").balanceOf(chain.caller).returned == 1000
     assert chain.at(token)["balanceOf(address)(uint256)"](chain.caller).returned == 1000
     assert (chain.at(token) == token.address, hasattr(token, "mint")) == (True, False)
 

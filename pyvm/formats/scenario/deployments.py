@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pyvm.engine import FastEngine
-from pyvm.errors import LimitError
+from pyvm.errors import InputError
 from pyvm.evm.environment import Account, World
 from pyvm.evm.messages import create_address
 from pyvm.evm.words import Address
@@ -116,7 +116,7 @@ def _observe(scenario: Scenario, last: int) -> dict[int, tuple[int, bool]]:
     if last < 0:
         return observed
     world, engine, steps_left = starting_world(scenario), FastEngine(), _MOST_STEPS
-    with suppress(LimitError):  # the run itself stops there too, and says why
+    with suppress(InputError):  # the run itself stops there too, and says why
         for index, call in enumerate(scenario.calls[: last + 1]):
             caller = world.get(call.caller) or Account()
             observed[index] = caller.nonce, caller.balance >= call.value
