@@ -92,7 +92,7 @@ def test_keys_work_wherever_the_focus_is(ui):
     ui.wait(step=1)
     expect(ui.field("Speed")).to_have_value("2")
     # Caps Lock gives a capital without Shift.
-    ui.body.dispatch_event("keydown", {"key": "R", "shiftKey": False})
+    ui.body.dispatch_event("keydown", {"key": "R", "modifierCapsLock": True})
     ui.wait("done")
 
     ui.rows("Stack").get_by_role("button", name="Where did this come from?").press("Enter")

@@ -18,6 +18,7 @@ export function Header() {
       <Button label="Examples" icon="grid" class="quiet" onClick={() => openDialog("examples")} />
       <Button label="Reference" icon="book" class="quiet" onClick={() => openDialog("reference")} />
       <Button label="Set-up" icon="sliders" class="quiet" onClick={() => openDialog("setup")} />
+      <Button label="Tools" icon="pencil" class="quiet" onClick={() => openDialog("tools")} />
       <ForkChoice class="choice fork" />
       <span class="divider" />
       <Button label="Help" icon="help" iconOnly class="quiet" onClick={() => openDialog("help")} />

@@ -64,6 +64,7 @@ export const COMMANDS: Record<string, Command[]> = {
     { key: "s", name: "Set-up", run: opening("setup") },
     { key: "e", name: "Examples", run: opening("examples") },
     { key: "/", name: "Reference", run: opening("reference") },
+    { key: "n", name: "Add a note", run: opening("note") },
     { key: "t", name: "Download the trace", run: downloadTrace },
     { key: "?", name: "Help", run: opening("help") },
   ],
@@ -97,8 +98,9 @@ function isTaken(key: string, target: Element, isRunning: boolean): boolean {
   return target.closest("button, a, summary, select, input") !== null;
 }
 
-function keyOf({ key, shiftKey }: KeyboardEvent): string {
-  if (!/^[a-z]$/i.test(key)) return key;
+function keyOf(event: KeyboardEvent): string {
+  const { key, shiftKey } = event;
+  if (!/^[a-z]$/i.test(key) || !event.getModifierState("CapsLock")) return key;
   return shiftKey ? key.toUpperCase() : key.toLowerCase();
 }
 
@@ -113,7 +115,8 @@ export function listenForKeys(workspace: Workspace): void {
     // AltGr, with which many layouts type brackets, can count as Ctrl.
     const isChord = (event.ctrlKey && !event.getModifierState("AltGraph")) || event.metaKey;
     if (isChord && /^[zZy]$/.test(key) && undoesDocument(target)) {
-      return ({ dispatch }) => dispatch({ type: key === "z" ? "undo" : "redo" });
+      return ({ dispatch }) =>
+        dispatch({ type: /z/i.test(key) && !event.shiftKey ? "undo" : "redo" });
     }
     if (document.querySelector("dialog[open]")) return;
     if (isChord) return key === "Enter" ? going({ to: "continue" }) : undefined;

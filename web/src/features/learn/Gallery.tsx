@@ -15,6 +15,7 @@ export function Gallery({ onClose }: DialogProps) {
       ? {
           Bytecode: all.examples.filter((one) => !isSolidity(one)),
           Solidity: all.examples.filter(isSolidity),
+          "A short course, in order": all.course,
         }
       : {},
   );

@@ -12,7 +12,7 @@ export function Welcome() {
         <h2>Step through EVM code, forwards and backwards.</h2>
         <p>
           Press <b>Step</b> to run this sample one instruction at a time. It all stays in your
-          browser.
+          browser. New to the EVM? <a href="#example=stack-tour">Take the short course</a>.
         </p>
       </div>
       <WaysIn />
@@ -21,7 +21,7 @@ export function Welcome() {
 }
 
 export function WaysIn({ onChosen }: { onChosen?: () => void }) {
-  const { dispatch } = useWorkspace();
+  const { dispatch, openDialog } = useWorkspace();
   function open(draft: Draft) {
     onChosen?.();
     dispatch({ type: "open", draft });
@@ -45,6 +45,11 @@ export function WaysIn({ onChosen }: { onChosen?: () => void }) {
         label="Solidity"
         hint="Write or paste a contract"
         onClick={() => open(STARTERS.solidity)}
+      />
+      <Button
+        label="Transaction"
+        hint="Load a transaction or a contract from a chain"
+        onClick={() => openDialog("transaction")}
       />
     </div>
   );
