@@ -8,6 +8,8 @@ from typing import Any
 from pyvm.crypto import browser
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
 from pyvm.formats.scenario import from_json, to_fragment
+from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.world import start, starting_world
 from pyvm.learn.reference import entries
 from pyvm.view.recording import record
 
@@ -45,7 +47,7 @@ def _entry_page(entry: Entry, fork: Fork) -> str:
         {"title": name, "fork": fork.name, "program": {"source": entry["example"]}}
     )
     recording, _ = record(scenario)
-    embed = f"../embed.html#{to_fragment(scenario)}&rec={recording}"
+    embed = f"../embed.html#{to_fragment(scenario)}&panels={_panels(scenario)}&rec={recording}"
     inputs, outputs = (", ".join(entry[side]) or "nothing" for side in ("inputs", "outputs"))
     failures = "".join(f"<dd>{escape(failure)}</dd>" for failure in entry["failures"])
     body = f"""<h1><code>{name}</code> <small>{kind} {number}, since {entry["since"]}</small></h1>
@@ -62,6 +64,18 @@ def _entry_page(entry: Entry, fork: Fork) -> str:
 <h2>The Python that runs it</h2>
 <pre>{escape(entry["python"].strip())}</pre>"""
     return _page(f"{name} ({number}): EVM {kind}", entry["summary"], body)
+
+
+def _panels(scenario: Scenario) -> str:
+    machine = start(scenario, scenario.calls[0], starting_world(scenario))
+    machine.run()
+    state = machine.state
+    used = {
+        "memory": machine.frame.memory,
+        "storage": state.storage or state.transient,
+        "logs": state.logs,
+    }
+    return ",".join(["program", "stack", *(name for name, rows in used.items() if rows)])
 
 
 def _index(groups: dict[str, list[Entry]]) -> str:

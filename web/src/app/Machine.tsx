@@ -36,7 +36,7 @@ export function Machine() {
   });
   const [bytes, byteTabs] = useTabs({
     Memory: filled.includes("memory"),
-    Calldata: filled.includes("calldata") || hasCalls,
+    Calldata: filled.includes("calldata"),
     "Return data": filled.includes("returnData"),
   });
 

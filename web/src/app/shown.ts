@@ -21,6 +21,8 @@ function isFilled(list: Optional, view: View, survey: Survey, scenario: Scenario
   if (!survey.more && survey.profiled < survey.steps) return true;
   // One plain call has nothing to add to the result.
   if (list === "calls") return view.calls.total > 1 || scenario.artifacts.length > 0;
+  if (list === "calldata")
+    return view.calls.rows.some(({ kind, input }) => input.size > 0 && !kind.startsWith("CREATE"));
   if (list === "balances") {
     const hasEther = scenario.accounts.some(({ balance }) => balance !== "0");
     return (

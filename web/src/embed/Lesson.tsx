@@ -1,6 +1,7 @@
 /** An embed's tour, exercise and comparison. Only an embed that has one downloads this. */
 
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Draft } from "../engine/scenario";
 import { ComparisonCard } from "../features/compare/ComparisonCard";
 import { ExerciseCard } from "../features/lessons/ExerciseCard";
@@ -18,7 +19,10 @@ export function Lesson({ player }: Props) {
   const { notes, exercise, next, baseline, moment } = player.draft.value;
   const call = moment?.call ?? 0;
   // An embed plays one call.
-  const own = notes?.filter((note) => (note.call ?? 0) === call) ?? [];
+  const own = useMemo(
+    () => notes?.filter((note) => (note.call ?? 0) === call) ?? [],
+    [notes, call],
+  );
   const onward = next && <Onward next={next} />;
   function go({ step = 0 }: AnyNote) {
     player.move(step === "end" ? { to: "end" } : { to: "position", position: step });

@@ -32,7 +32,8 @@ export class Live {
   /** Opens a link at its own step, or at the one that the reader has come to. */
   async open(link: string, step: number | undefined): Promise<void> {
     try {
-      this.draft = await draftAt(this.engine, `#${link}`);
+      // The & keeps a full stop that ends the code from being taken for a sentence's.
+      this.draft = await draftAt(this.engine, `#${link}&`);
       // Its notes are anchored, and its exercise sealed, before the reader can change anything.
       this.draft = (await prepareLesson(this.engine, this.draft)).draft;
     } catch (error) {
