@@ -149,7 +149,7 @@ def _event(code: "SourceCode", pc: int) -> Event | None:
         code.spans.get(pc),
         code.entries[pc].nesting,
     )
-    if opcode is None:
+    if opcode is None or (code.is_plain and span is None):  # its helpers tell nothing
         return None
     if opcode.kind == JUMP and nesting < 0:
         return "return"

@@ -38,9 +38,6 @@ class Tracker:
             point.event,
             self._frame.stack,
         )
-        if point.statement and self._code.is_plain:
-            while jumps and jumps[-1].is_helper:
-                jumps.pop()  # old compilers do not mark every return
         if point.statement and not (jumps and jumps[-1].is_helper):
             self._run_statement(point, point.statement)
         if event == "return":
@@ -134,7 +131,8 @@ class Tracker:
         if function and function.span == target and function.kind != "modifier":
             origin, calls = self._call(point, function)
         if not calls:
-            self._jumps.append(_Jump(before, before.statement is not None and function is None))
+            if not code.is_plain:
+                self._jumps.append(_Jump(before, before.statement is not None and function is None))
             return
         callee = functions.enter(origin, calls)
         callee.is_jumped_to = True
@@ -162,17 +160,16 @@ class Tracker:
         return self._chain(function)
 
     def _return(self, point: Point) -> None:
-        functions, is_plain = self._functions, self._code.is_plain
-        if is_plain and point.function:
+        functions = self._functions
+        if self._code.is_plain:  # only the source's own functions are tracked
+            if point.function is None or point.span != point.function.span:
+                return
             self._finish(point.function)
-        if not self._jumps:
-            return
-        (origin, is_helper), activation = self._jumps[-1], functions.visit.activation
-        if is_plain and not point.function and activation.is_jumped_to and not is_helper:
-            return  # from a helper whose call an old compiler did not mark
-        self._jumps.pop()
-        if activation.level > origin.activation.level and origin.statement:
-            functions.note(origin.activation, origin.statement, origin.site, ahead=1).returns = True
+        if self._jumps:
+            origin = self._jumps.pop().origin
+            if functions.visit.activation.level > origin.activation.level and origin.statement:
+                visit = functions.note(origin.activation, origin.statement, origin.site, ahead=1)
+                visit.returns = True
 
     def _finish(self, function: Function) -> None:
         """What is left of a function only tidies its stack, so its results are noted first."""

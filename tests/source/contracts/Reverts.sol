@@ -186,6 +186,7 @@ contract Panics {
 //> Nested.pointer(uint256) 1
 //> Nested.argument(uint256) 1
 //> Nested.afterReturn(uint256) 9
+//> Nested.afterStruct()
 contract Nested {
     uint256 count;
 
@@ -232,6 +233,12 @@ contract Nested {
         uint256 got = inner(x);
         require(got < 5, "after");
     }
+
+    function afterStruct() external pure {
+        require(pair()[0] > 0, "empty");
+    }
+
+    function pair() private pure returns (uint256[2] memory made) {}
 }
 
 //> Guarded.one(uint256) 1
