@@ -89,12 +89,17 @@ def _owners(code: "SourceCode", block: _Block) -> dict[int, Statement]:
     """The instructions that count for a statement."""
     owners: dict[int, Statement] = {}
     working = None  # the statement of the next instruction that does some work
+    # Even unoptimised, `if (x) break;` is one conditional jump, which has the range of `break`.
+    last = code.bytecode.opcode_at(block.pcs[-1]) if block.pcs else None
+    branching = block.pcs[-2:] if last and last.kind == JUMPI else []
     for pc in reversed(block.pcs):
         span, opcode = code.spans.get(pc), code.bytecode.opcode_at(pc)
         statement, kind = code.statement_at(span), opcode.kind if opcode else HALTS
         if not span or not statement or kind == JUMPDEST or statement.kind == "placeholder":
             continue
         is_own = statement.head.holds(span)
+        if code.is_plain and pc in branching:
+            continue
         if code.is_plain:
             # A loop with no condition has only its jump back, to show that it has gone round.
             if is_own or (kind == PUSH and statement.kind == "loop" and span == statement.span):
@@ -163,4 +168,5 @@ def _event(code: "SourceCode", pc: int) -> Event | None:
     if opcode.name == "EXTCODESIZE":
         return "code size"
     function = code.function_at(span) if code.is_plain else None
-    return "epilogue" if function and function.span == span and function.statements else None
+    is_ending = function and span and span.end == function.span.end  # it or its body
+    return "epilogue" if is_ending and function and function.statements else None

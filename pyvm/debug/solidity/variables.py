@@ -61,7 +61,9 @@ class Scope:
         code, function = self._activation.code, self._activation.function
         found: list[tuple[Group, Value]] = []
         try:
-            if code and function and function.kind != "assembly":
+            # A state variable's initial value is worked out before the constructor has arguments.
+            is_initialising = self._visit.statement and not self._visit.statement.function
+            if code and function and function.kind != "assembly" and not is_initialising:
                 found += self._own(code, function)
                 found += (("locals", one) for one in self._locals(code, function))
             found += self._of_contract(code) if code else ()
@@ -72,7 +74,8 @@ class Scope:
     def _own(self, code: SourceCode, function: Function) -> Iterator[tuple[Group, Value]]:
         activation, results = self._activation, self._visit.results
         own = function.parameters + function.returns
-        first = activation.parameters_at
+        is_at_head = self._is_top and self._visit.statement is None
+        first = None if is_at_head and not self._visit.enters else activation.parameters_at
         for index, (variable, at) in enumerate(
             zip(own, offsets([one.size for one in own], 0), strict=True)
         ):
@@ -86,7 +89,7 @@ class Scope:
                 value = self._read(
                     variable, results[at : at + variable.size], None, not is_parameter
                 )
-            elif not is_parameter and not activation.has_begun:
+            elif not is_parameter and is_at_head:
                 continue
             elif first is not None and results is None:
                 value = self._on_stack(variable, first + at, not is_parameter)

@@ -1,9 +1,10 @@
-import type { RunResult } from "../engine/view";
+import type { RunResult, StackTraceView } from "../engine/view";
 import { Decoded } from "./Decoded";
 import { character, counted, grouped, pairs } from "./format";
 import { verdictOf } from "./outcomes";
 import { type Framed, Panel } from "./Panel";
 import type { PanelProps } from "./props";
+import { StackTrace } from "./StackTrace";
 import { Address, Bytes } from "./Word";
 import "./outcome.css";
 
@@ -35,7 +36,7 @@ export function Result({ view, onMove, tabs }: PanelProps & Framed) {
               {view.limit}
             </p>
           )}
-          {result && <Outcome result={result} onMove={onMove} />}
+          {result && <Outcome result={result} trace={view.solidity?.trace} onMove={onMove} />}
           {!result && !view.limit && (
             <p class="faint">The outcome appears here when the run ends.</p>
           )}
@@ -55,9 +56,10 @@ function Figure({ amount, label }: { amount: string; label: string }) {
 
 interface OutcomeProps extends Pick<PanelProps, "onMove"> {
   result: RunResult;
+  trace?: StackTraceView | null;
 }
 
-function Outcome({ result, onMove }: OutcomeProps) {
+function Outcome({ result, trace, onMove }: OutcomeProps) {
   const { failure, output, created, decoded, reason, transactionGas } = result;
   const text = decoded || reason || created ? null : longestText(output.hex);
   const goThere = failure && onMove && (
@@ -77,7 +79,16 @@ function Outcome({ result, onMove }: OutcomeProps) {
       {(decoded || reason) && (
         <p class="meaning mono">{decoded ? <Decoded decoded={decoded} /> : reason}</p>
       )}
-      {failure?.inner && (
+      {trace && (
+        <StackTrace
+          trace={trace}
+          isExplained={
+            !!(decoded || reason) || result.message.toLowerCase() === trace.cause.toLowerCase()
+          }
+          onMove={onMove}
+        />
+      )}
+      {failure?.inner && !trace && (
         <p>
           {failure.inner} {goThere}
         </p>

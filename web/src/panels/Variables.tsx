@@ -13,8 +13,20 @@ const GROUPS = {
   state: "State",
   immutables: "Immutables",
 };
-/** A value with more parts than this begins folded. */
-const FEW_PARTS = 4;
+const LONGEST_SUMMARY = 60;
+
+/** As many whole parts as fit on a line or two. */
+function summary({ parts = [], value, cut }: VariableRow): string {
+  const texts = parts.map(
+    (part) => `${part.name} ${part.parts ? `{${summary(part)}}` : part.value}`,
+  );
+  const joined = (count: number) => texts.slice(0, count).join(", ");
+  const fitting = texts.findIndex((_, index) => joined(index + 1).length > LONGEST_SUMMARY);
+  if (fitting === 0) return value;
+  return fitting > 0 || cut
+    ? `${joined(fitting < 0 ? texts.length : fitting)}, …`
+    : joined(texts.length);
+}
 
 interface Props extends PanelProps {
   /** Those of another function than the innermost, and how many callers out it is. */
@@ -31,7 +43,7 @@ export function Variables({ view, shown, onMove, onMore }: Props) {
   function draw(row: VariableRow, parent: string, index: number) {
     const path = `${parent}/${row.name}`;
     const { parts, origin } = row;
-    const isOpen = parts && (toggled[path] ?? parts.length <= FEW_PARTS);
+    const isOpen = parts && !!toggled[path];
     return (
       <li key={`${index}${row.name}`}>
         <div class="variable">
@@ -51,10 +63,10 @@ export function Variables({ view, shown, onMove, onMore }: Props) {
             </span>
           )}{" "}
           <span
-            class={classes("variable-value", (row.unknown || parts) && "faint")}
+            class={classes("variable-value", (row.unknown || isOpen) && "faint")}
             title={row.whole}
           >
-            {row.value}
+            {parts && !isOpen ? summary(row) : row.value}
           </span>
           {origin && onMove && (
             <Button
@@ -80,6 +92,7 @@ export function Variables({ view, shown, onMove, onMore }: Props) {
     <Panel name="Variables" detail={owner && `in ${owner.name}`}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
       <div class="scrolled variables" tabIndex={0}>
+        {view?.solidity?.trace && <p class="faint">The failure has undone the changes to state.</p>}
         {Object.entries(GROUPS).map(([group, title]) => {
           const own = rows?.filter((row) => row.group === group) ?? [];
           return (
