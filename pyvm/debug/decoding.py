@@ -11,6 +11,7 @@ from pyvm.contracts.name_table import NameTable
 from pyvm.debug.steps import Effects
 from pyvm.errors import InputError
 from pyvm.evm.frame import Message, Outcome
+from pyvm.evm.messages import SYSTEM_ADDRESS
 from pyvm.evm.state import Log
 from pyvm.formats.scenario.model import Scenario
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from pyvm.contracts.decoder import DecodedItem, Decoder
 
 _SELECTOR_SIZE = 4
+_ETHER_TRANSFER = "event Transfer(address indexed from, address indexed to, uint256 value)"
 
 
 class Decoding:
@@ -58,7 +60,12 @@ class Decoding:
         """`code` is that of the account which emitted it."""
         if not log.topics or not log.topics[0] >> 128:  # a small number is no hash
             return None
-        return self._decoder.event(log.topics, log.data, self.abi_of(code))
+        abi = self.abi_of(code)
+        if log.address == SYSTEM_ADDRESS and self._scenario.fork.logs_transfers:
+            from pyvm.contracts.abi import Abi, parse_signature
+
+            abi = Abi([parse_signature(_ETHER_TRANSFER)])
+        return self._decoder.event(log.topics, log.data, abi)
 
     def may_name(self, key: bytes) -> bool:
         """While this is false, a listing need not wait for the codec to be imported."""

@@ -96,27 +96,30 @@ def _template(step: Effects, usual: str) -> str:
     return usual
 
 
-def _itemised(charges: list[tuple[int, str]]) -> str:
-    total = f"{sum(gas for gas, _ in charges):,}".replace("-", "−")
-    if len(charges) > 1:
-        terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in charges)
-        return f"{total} = " + " ".join(terms).removeprefix("+ ")
-    return f"{total} ({charges[0][1]})" if charges and charges[0][1] != "base" else total
+def _terms(charges: list[tuple[int, str]]) -> str:
+    terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in charges)
+    return " ".join(terms).removeprefix("+ ")
+
+
+def _part(kind: str, charges: list[tuple[int, str]]) -> tuple[int, str]:
+    reasons = _terms(charges) if len(charges) > 1 else charges[0][1]
+    return sum(gas for gas, _ in charges), f"{kind} gas ({reasons})"
 
 
 def gas_sentence(step: Effects) -> str:
     """For example "22,100 = 2,100 cold slot + 20,000 first write"."""
     execution = [(gas, why) for gas, why in step.charges if not why.startswith(STATE_GAS)]
-    state = [
-        (gas, why.removeprefix(STATE_GAS)) for gas, why in step.charges if why.startswith(STATE_GAS)
-    ]
-    text = _itemised(execution)
-    if step.error:
-        text = (
-            f"{step.gas - step.state_gas:,}: a failure uses up all the gas that the frame has left"
-        )
+    state = [(gas, why[len(STATE_GAS) :]) for gas, why in step.charges if why.startswith(STATE_GAS)]
+    text = f"{step.gas:,}".replace("-", "−")
     if state:
-        text += f"; state gas {_itemised(state)}"
+        kinds = (("state", state), ("execution", execution))
+        text += " = " + _terms([_part(kind, charges) for kind, charges in kinds if charges])
+    elif step.error:
+        text += ": a failure uses up all the gas that the frame has left"
+    elif len(execution) > 1:
+        text += f" = {_terms(execution)}"
+    elif execution and execution[0][1] != "base":
+        text += f" ({execution[0][1]})"
     if step.passed_on:
         text += f"; {step.passed_on:,} passed on"
     if step.refund:

@@ -55,15 +55,6 @@ class Effects:
     def gas(self) -> int:
         return sum(amount for amount, _ in self.charges)
 
-    @property
-    def state_gas(self) -> int:
-        """A part of `gas`. It is negative where more is given back than is charged."""
-        return _state_gas_in(self.charges)
-
-
-def _state_gas_in(charges: list[tuple[int, str]]) -> int:
-    return sum(amount for amount, why in charges if why.startswith(STATE_GAS))
-
 
 class _Departures:
     """Listens during one step, and passes everything on."""
@@ -125,7 +116,8 @@ def observe_step(machine: Machine) -> Effects:
     charges = [(amount, why) for amount, why in charges if why != PASSED_ON]
     if opcode and opcode.kind == SENDS and not error:
         charges += _charges_of_callee(machine, ended[0] if ended else machine.frame, passed_on)
-    undone = state_gas_used(machine.frames) - state_gas_before - _state_gas_in(charges)
+    itemised = sum(amount for amount, why in charges if why.startswith(STATE_GAS))
+    undone = state_gas_used(machine.frames) - state_gas_before - itemised
     charges.append((undone, f"{STATE_GAS}changes undone"))
     rest = gas_before - gas_left(machine) - sum(amount for amount, _ in charges)
     has_failed = any(not outcome.success for _, outcome in gone)

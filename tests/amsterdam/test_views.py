@@ -22,9 +22,15 @@ def session_of(source, **scenario):
 def test_a_step_names_its_state_gas():
     view = session_of("PUSH 1 PUSH0 SSTORE").move("end")
     assert view["last"]["gasSentence"] == (
-        "12,100 = 2,000 cold slot + 10,100 first write; state gas 97,920 (new slot)"
+        "110,020 = 97,920 state gas (new slot)"
+        " + 12,100 execution gas (2,000 cold slot + 10,100 first write)"
     )
     assert (view["stateGas"], view["gasUsed"]) == ("97920", "110025")
+
+
+def test_ether_that_moves_is_an_event_and_no_guess():
+    (event,) = pyvm.run("STOP", value=5, fork="amsterdam").events
+    assert (event.name, event.args["value"]) == ("Transfer", 5)
 
 
 def test_the_reservoir_pays_first():

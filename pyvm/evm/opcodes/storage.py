@@ -32,7 +32,8 @@ def sload(frame: Frame, key: Word) -> Word:
 @opcode(
     0x55,
     gas=0,
-    plus="{sstore_fill_gas} to fill an empty slot, or else {sstore_update_gas}; "
+    plus="before Amsterdam, {sstore_fill_gas} to fill an empty slot, or else {sstore_update_gas}; "
+    "from Amsterdam, {sstore_update_gas} to change a slot; "
     "{net_metering}only {sstore_noop_gas} if the value stays the same, or if the transaction has "
     "already changed the slot; {sstore_cold_gas} more if the slot is cold; "
     "clearing a slot refunds {sstore_clear_refund}; "

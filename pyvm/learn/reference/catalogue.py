@@ -40,7 +40,7 @@ def _opcode_entry(opcode: Opcode, fork: Fork) -> dict[str, Any]:
         "failures": _failures(opcode, fork),
         "since": FORKS[opcode.since].title,
         "example": example.replace(opcode.name, name),
-        "python": with_helpers(opcode.body) if opcode.body else step_rules().get(opcode.kind, ""),
+        "python": _python(opcode),
     }
 
 
@@ -59,6 +59,13 @@ def _precompile_entry(precompile: Precompile, fork: Fork) -> dict[str, Any]:
         "example": precompile_sample(precompile),
         "python": with_helpers(precompile.function),
     }
+
+
+def _python(opcode: Opcode) -> str:
+    if opcode.body:
+        return with_helpers(opcode.body)
+    decoding = f"{with_helpers(vars(opcode.variant)['__wrapped__'])}\n\n" if opcode.variant else ""
+    return decoding + step_rules().get(opcode.kind, "")
 
 
 def _group(opcode: Opcode) -> str:
