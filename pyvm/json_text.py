@@ -22,9 +22,9 @@ def is_json(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, most_containers: int = _MOST_CONTAINERS) -> Any:
     """Fractions are left as text, so that 1.5e18 stays exact."""
-    _check_shape(text)
+    _check_shape(text, most_containers)
     try:
         return json.loads(text, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
@@ -36,17 +36,17 @@ def parse_json(text: str) -> Any:
         raise InputError("the JSON holds a number with thousands of digits") from None
 
 
-def _check_shape(text: str) -> None:
+def _check_shape(text: str, most_containers: int) -> None:
     unescaped = text.encode(errors="replace").replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = unescaped.translate(None, _BRACKETS_AND_QUOTES).replace(b'""', b"")
     brackets = re.sub(rb'"[^"]*"?', b"", marks)
     if (
-        max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets[: _MOST_CONTAINERS * 2])), default=0)
+        max(accumulate(map(_DEPTH_CHANGE.__getitem__, brackets[: most_containers * 2])), default=0)
         > _DEEPEST
     ):
         raise LimitError(f"the JSON is nested past the limit of {_DEEPEST} levels")
-    if len(brackets) > 2 * _MOST_CONTAINERS:
-        raise LimitError(f"the JSON is past the limit of {_MOST_CONTAINERS:,} lists and objects")
+    if len(brackets) > 2 * most_containers:
+        raise LimitError(f"the JSON is past the limit of {most_containers:,} lists and objects")
 
 
 def member(value: Any, *path: str) -> Any:

@@ -5,6 +5,7 @@ import { PROJECT, WEB } from "./tooling/cache.ts";
 import { chains } from "./tooling/chains.ts";
 import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
 import { names } from "./tooling/names.ts";
+import { openZeppelin } from "./tooling/openzeppelin.ts";
 import { python } from "./tooling/python.ts";
 import { reference } from "./tooling/reference.ts";
 
@@ -15,7 +16,7 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), names(), chains(), reference(), headStart(), hosting()],
+  plugins: [python(), names(), openZeppelin(), chains(), reference(), headStart(), hosting()],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,

@@ -19,6 +19,7 @@ _MODULES = {
     "site": "site",
     "statetest": "statetest",
 }
+_LISTS = ("--args", "--constructor-args")
 _OWN_OPTIONS = ("-h", "--help", "--version")
 _INTERRUPTED = 130
 
@@ -35,13 +36,13 @@ def printable(text: str) -> str:
 def _one_option_each(args: list[str]) -> list[str]:
     """`--args 1 -2` as `--args=1 --args=-2`, since click has no option of any length."""
     spread: list[str] = []
-    is_argument = False
+    option = None
     for arg in args:
         if re.match(r"-(?!\.?[0-9])", arg):
-            is_argument = arg == "--args" or arg.startswith("--args=")
-        elif is_argument:
-            arg = f"--args={arg}"
-        if arg != "--args":
+            option = next((one for one in _LISTS if one == arg.partition("=")[0]), None)
+        elif option:
+            arg = f"{option}={arg}"
+        if arg not in _LISTS:
             spread.append(arg)
     return spread
 

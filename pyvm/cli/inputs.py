@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -27,7 +28,7 @@ from pyvm.formats.scenario.receipts import assumptions
 Command = Callable[..., Any]
 
 _CODE_OPTIONS = (
-    click.argument("file", metavar="[FILE | - | LINK]", required=False),
+    click.argument("file", metavar="[FILE | FOLDER | - | LINK]", required=False),
     click.option(
         *("-b", "--bytecode", "-c", "--code", "code"),
         metavar="TEXT",
@@ -51,6 +52,9 @@ _CALL_OPTIONS = (
         help="The function to call, such as 'transfer(address,uint256)', or its name in the ABI.",
     ),
     click.option("--args", metavar="VALUE...", multiple=True, help="The function's arguments."),
+    click.option(
+        "--constructor-args", metavar="VALUE...", multiple=True, help="For a project's contract."
+    ),
     click.option("--value", metavar="N", help="Wei to send, or an amount such as '1.5 ether'."),
     click.option("--gas", metavar="N", help=f"Gas for the code.  [default: {GAS:,}]"),
 )
@@ -63,6 +67,7 @@ class CodeInput:
     contract: str | None
     libraries: dict[str, Address]
     abi: str | None = None
+    project: Path | None = None
 
     def scenario(self, *, quiet: bool = False, **call: Any) -> Scenario:
         text = self.text
@@ -111,11 +116,11 @@ def code_input(command: Command) -> Command:
         **options: Any,
     ) -> Any:
         from_node = options.get("tx") is not None or options.get("address") is not None
-        if from_node and (file is not None or code is not None):
+        project = _project_at(file, options) if code is None else None
+        if from_node and not project and (file is not None or code is not None):
             raise InputError("give either code, or --tx or --address; quote what has spaces in it")
-        given = CodeInput(
-            "" if from_node else _text(file, code), fork, contract, dict(map(_library, libraries))
-        )
+        text = "" if from_node or project else _text(file, code)
+        given = CodeInput(text, fork, contract, dict(map(_library, libraries)), project=project)
         given = replace(given, abi=_file_text(abi)) if abi else given
         return command(given=given, **options)
 
@@ -133,9 +138,18 @@ def scenario_input(command: Command) -> Command:
         call["reports_last"] = click.get_current_context().command.name == "run"
         node = NodeInput(*(options.pop(field.name) for field in fields(NodeInput)))
 
+        constructor_args = options.pop("constructor_args")
+        if constructor_args and (not given.project or node.tx or node.address):
+            raise InputError("this goes with a project that is deployed", path="--constructor-args")
+
         def build(text: str | None) -> Scenario:
             quiet = options.get("trace", False)  # a trace has standard error to itself
-            scenario = replace(given, text=text or given.text).scenario(quiet=quiet, **call)
+            read = replace(given, text=text or given.text)
+            if given.project:
+                from pyvm.cli.project_inputs import with_project
+
+                read = with_project(read, given.project, constructor_args, call, quiet)
+            scenario = read.scenario(quiet=quiet, **call)
             for note in () if quiet else assumptions(scenario):
                 click.echo(f"Note: {note}", err=True)
             return scenario
@@ -143,6 +157,15 @@ def scenario_input(command: Command) -> Command:
         return command(scenario=node.scenario(build), **options)
 
     return code_input(_with_options(with_scenario, _CALL_OPTIONS + NODE_OPTIONS))
+
+
+def _project_at(file: str | None, options: dict[str, Any]) -> Path | None:
+    """For the commands that run code."""
+    if file is None or "constructor_args" not in options or not os.path.exists(file):
+        return None
+    from pyvm.cli.project_inputs import is_meant_as_project
+
+    return Path(file) if is_meant_as_project(Path(file), options) else None
 
 
 def _with_options(command: Command, options: tuple[Callable[[Command], Command], ...]) -> Command:

@@ -6,9 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import click
+
+from pyvm import limits
 from pyvm.assembly.text import counted, shown
+from pyvm.cli import printable
+from pyvm.cli.inputs import CodeInput
 from pyvm.contracts.abi import Abi
-from pyvm.contracts.project import read_project
+from pyvm.contracts.project import is_build_info, is_whole_build_info, read_project
 from pyvm.errors import InputError
 from pyvm.evm.words import Address
 from pyvm.formats.scenario import scenario_from, to_json
@@ -21,7 +26,38 @@ from pyvm.formats.scenario.trimming import trimmed
 Note = Callable[[str], None]
 
 
-def project_text(
+def is_meant_as_project(path: Path, options: Mapping[str, Any]) -> bool:
+    """With none of these options, a whole build-info file runs as it does when it is pasted."""
+    if path.is_dir():
+        return True
+    if not is_build_info(path):
+        return False
+    deploys = any(options[name] for name in ("signature", "args", "constructor_args"))
+    is_pastable = path.stat().st_size <= limits.TEXT_BYTES and is_whole_build_info(path)
+    return bool(deploys or options["tx"] or options["address"] or not is_pastable)
+
+
+def with_project(
+    given: CodeInput,
+    path: Path,
+    constructor_args: Sequence[str],
+    call: Mapping[str, Any],
+    quiet: bool,
+) -> CodeInput:
+    """Any text is what was read from a chain, and gains the project's sources."""
+
+    def note(sentence: str) -> None:
+        if not quiet:
+            click.echo(f"Note: {printable(sentence)}", err=True)
+
+    if given.text:
+        text = _with_sources(given.text, path, note)
+    else:
+        text = _deploying(path, given.contract, given.libraries, constructor_args, call, note)
+    return replace(given, text=text, contract=None, libraries={})
+
+
+def _deploying(
     path: Path,
     contract: str | None,
     libraries: Mapping[str, Address],
@@ -57,8 +93,7 @@ def project_text(
     return _text(_encoded(opened.with_calls(*calls)))
 
 
-def with_project_sources(text: str, path: Path, note: Note) -> str:
-    """For what was read from a chain."""
+def _with_sources(text: str, path: Path, note: Note) -> str:
     project = read_project(path)
     scenario, names = with_sources_from(scenario_from(text), project)
     for sentence in project.notes:

@@ -6,12 +6,16 @@ from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from pyvm.cli import printable
 from pyvm.cli.site import built_site, header_rules
 from pyvm.errors import InputError
+
+if TYPE_CHECKING:
+    from pyvm.cli.served_project import ServedProject
 
 LOOPBACK = "127.0.0.1"
 # What Netlify sends where no rule says otherwise.
@@ -21,6 +25,8 @@ DEFAULT_HEADERS = {"Cache-Control": "public, max-age=0, must-revalidate"}
 class SiteHandler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    server: "SiteServer"
 
     def __init__(self, *args: Any, folder: Path, rules: dict[str, dict[str, str]]) -> None:
         self.rules = rules
@@ -33,6 +39,20 @@ class SiteHandler(SimpleHTTPRequestHandler):
             if fnmatchcase(path, pattern):
                 headers |= values
         return headers
+
+    def do_GET(self) -> None:
+        project = self.server.project
+        if project is None or self.path != f"/project-{project.key}.json":
+            return super().do_GET()
+        body = project.files()
+        # Without the site's headers, which would let other origins read it.
+        super().send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        self.wfile.write(body)
+        return None
 
     def guess_type(self, path: Any) -> str:
         kind = self.site_headers().get("Content-Type") or super().guess_type(path)
@@ -63,6 +83,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
 
 class SiteServer(ThreadingHTTPServer):
     request_queue_size = 128
+    project: "ServedProject | None" = None
 
     def __init__(self, folder: Path, port: int, handler: type[SiteHandler] = SiteHandler) -> None:
         rules = header_rules(folder)
@@ -74,6 +95,8 @@ class SiteServer(ThreadingHTTPServer):
 
 
 @click.command()
+@click.argument("project", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--contract", metavar="NAME", help="Which of the project's contracts to open.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -81,9 +104,17 @@ class SiteServer(ThreadingHTTPServer):
     show_default=True,
     help="0 takes any free port.",
 )
-def serve(port: int) -> None:
-    """Serve the playground on this machine."""
-    folder = built_site()
+def serve(project: Path | None, contract: str | None, port: int) -> None:
+    """Serve the playground on this machine, with a Foundry or Hardhat PROJECT open in it."""
+    folder, served = built_site(), None
+    if project:
+        from pyvm.cli.served_project import ServedProject
+
+        served = ServedProject(project, contract)
+        for note in served.notes():
+            click.echo(f"Note: {printable(note)}", err=True)
+    elif contract:
+        raise InputError("this goes with a project", path="--contract")
     try:
         server = SiteServer(folder, port)
     except OSError as error:
@@ -91,5 +122,7 @@ def serve(port: int) -> None:
             f"Cannot listen on port {port}: {error.strerror}. Choose another with --port"
         ) from None
     with server, contextlib.suppress(KeyboardInterrupt):
-        click.echo(f"The playground is at {server.url} (Ctrl+C stops it)")
+        server.project = served
+        fragment = f"#project={served.key}" if served else ""
+        click.echo(f"The playground is at {server.url}{fragment} (Ctrl+C stops it)")
         server.serve_forever()

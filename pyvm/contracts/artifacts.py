@@ -1,6 +1,7 @@
 """The JSON that compilers, build tools and nodes write."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pyvm.assembly.text import shown
@@ -29,7 +30,7 @@ def read_document(document: Any) -> Output:
     if "jsonrpc" in document or "result" in document:
         return _reply(document)
     if member(document, "output", "contracts"):
-        return _standard("Build info", document["output"], member(document, "input", "sources"))
+        return _standard("Build info", document["output"], document.get("input"))
     contracts = entries(document.get("contracts"))
     if any(_first(str, member(c, "bin"), member(c, "bin-runtime")) for _, c in contracts):
         return _combined(document)
@@ -44,6 +45,8 @@ def read_document(document: Any) -> Output:
     vyper = [_contract(name, c) for name, c in entries(document) if member(c, "bytecode")]
     if vyper:
         return Output("Combined JSON", vyper)
+    if "source_id_to_path" in document or str(document.get("_format")).startswith("hh3-sol-build"):
+        raise InputError("this is only a part of a build; open the project's whole folder")
     if "language" in document and "sources" in document:
         raise InputError("this is a compiler's input or metadata, which holds no bytecode")
     keys = shown(", ".join(list(document)[:8]), 100)
@@ -77,7 +80,7 @@ def _artifact(artifact: dict[str, Any]) -> Output:
         form = "Vyper artifact"
     else:
         form = "Huff artifact" if "runtime" in artifact else "Artifact"
-    metadata = _metadata(artifact)
+    metadata = metadata_of(artifact)
     target = next(iter(entries(member(metadata, "settings", "compilationTarget"))), ("", ""))
     path = _first(str, artifact.get("sourcePath"), member(artifact, "ast", "absolutePath"))
     path = path or target[0]
@@ -96,14 +99,27 @@ def _standard_contracts(output: Any) -> Iterator[tuple[str, Any]]:
             yield f"{path}:{name}", contract
 
 
-def _standard(form: str, output: Any, inputs: Any) -> Output:
+def _standard(form: str, output: Any, given: Any) -> Output:
     contracts = list(_standard_contracts(output))
     for error in _first(list, member(output, "errors")) or []:
         if not contracts and member(error, "severity") == "error":
             message = shown(_first(str, member(error, "message")) or "", 200)
             raise InputError(f"the compiler gave an error, and no code: {message}")
     files = [(member(file, "id"), path) for path, file in entries(member(output, "sources"))]
-    return _output(form, contracts, files, [inputs, member(output, "sources")])
+    read = _output(form, contracts, files, [member(given, "sources"), member(output, "sources")])
+    if not any(member(file, "ast") for _, file in entries(member(output, "sources"))):
+        return read
+    from pyvm.contracts.source.distil import distil
+
+    symbols = distil(output, member(given, "settings"))
+    return replace(
+        read,
+        contracts=[
+            replace(one, symbols=symbols.contracts.get((one.path, one.short_name)))
+            for one in read.contracts
+        ],
+        sources=[replace(file, symbols=symbols.files.get(file.name)) for file in read.sources],
+    )
 
 
 def _combined(output: dict[str, Any]) -> Output:
@@ -115,7 +131,7 @@ def _output(
     form: str, contracts: list[tuple[str, Any]], files: list[tuple[Any, Any]], tables: list[Any]
 ) -> Output:
     """The sources are beside the output, or in each contract's metadata if solc was so asked."""
-    tables = [*tables, *(member(_metadata(contract), "sources") for _, contract in contracts)]
+    tables = [*tables, *(member(metadata_of(contract), "sources") for _, contract in contracts)]
     texts = {
         path: text
         for table in tables
@@ -182,7 +198,7 @@ def _library_names(contract: Any) -> list[str]:
     ]
 
 
-def _metadata(contract: Any) -> Any:
+def metadata_of(contract: Any) -> Any:
     return _embedded(member(contract, "rawMetadata") or member(contract, "metadata"))
 
 

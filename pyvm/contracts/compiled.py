@@ -23,6 +23,11 @@ class Compiled:
     runtime_map: str | None = None
     storage_layout: dict[str, Any] | None = None
     has_immutables: bool = False
+    symbols: dict[str, Any] | None = None
+
+    @property
+    def path(self) -> str:
+        return self.name.rpartition(":")[0]
 
     @property
     def short_name(self) -> str:
@@ -38,6 +43,7 @@ class Compiled:
             self.creation_map,
             self.runtime_map,
             self.storage_layout,
+            symbols=self.symbols,
         )
 
 

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
+from pyvm.contracts.compiled import Compiled
 from pyvm.contracts.model import FIRST_ADDED_FILE, Artifact, SourceFile
+
+Contract = TypeVar("Contract", Artifact, Compiled)
 
 # The third field of an entry in a source map.
 _FILE_IN_MAP = re.compile(r"((?:^|;)[^:;]*+:[^:;]*+:)([0-9]{1,9}+)")
@@ -16,16 +20,16 @@ def as_added(
     """One build's contracts and files, numbered so that they can stand beside those of others."""
     first = max([FIRST_ADDED_FILE - 1, *(file.id for file in beside)]) + 1
     numbers = {file.id: first + index for index, file in enumerate(files)}
-    added = [
-        replace(
-            artifact,
-            creation_map=_renumbered(artifact.creation_map, numbers),
-            runtime_map=_renumbered(artifact.runtime_map, numbers),
-            added=True,
-        )
-        for artifact in artifacts
-    ]
+    added = [replace(renumbered(artifact, numbers), added=True) for artifact in artifacts]
     return added, [replace(file, id=numbers[file.id]) for file in files]
+
+
+def renumbered(contract: Contract, numbers: Mapping[int, int]) -> Contract:
+    return replace(
+        contract,
+        creation_map=_renumbered(contract.creation_map, numbers),
+        runtime_map=_renumbered(contract.runtime_map, numbers),
+    )
 
 
 def files_mentioned(artifacts: Iterable[Artifact]) -> set[int]:

@@ -35,3 +35,14 @@ class SourceFile:
     name: Annotated[str, IfMissing("")]
     text: Annotated[str | None, "Left out, it is the program's source."] = None
     symbols: Annotated[Mapping[str, Any] | None, SINCE_2, "From its syntax tree."] = None
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """The settings that turned Solidity or Yul into the stored bytes."""
+
+    version: str = ""
+    optimize: bool = False
+    via_ir: bool = False
+    runs: Annotated[int, SINCE_2, "The optimiser's."] = 200
+    remappings: Annotated[tuple[str, ...], SINCE_2, "As solc takes them: prefix=target."] = ()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from pyvm.contracts.abi.reading import read_abi
 from pyvm.contracts.artifacts import read_document
 from pyvm.contracts.compiled import Compiled, Output
 from pyvm.contracts.file_numbers import as_added
+from pyvm.contracts.project import is_build_info, read_project
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import Fork
 from pyvm.formats.pastes import read_code
@@ -35,6 +37,11 @@ def read_build(build: Build, fork: Fork) -> Output:
     if path is None:
         assert not isinstance(build, os.PathLike)
         return _of_text(build, fork)
+    if path.is_dir() or is_build_info(path):
+        project = read_project(path)
+        for note in project.notes:
+            warnings.warn(note, stacklevel=3)  # the caller of Chain.deploy
+        return project.output()
     output = _of_text(_text_of(path), fork)
     name = path.name.partition(".")[0]
     return replace(output, contracts=[replace(c, name=c.name or name) for c in output.contracts])

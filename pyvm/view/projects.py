@@ -71,20 +71,21 @@ class Unverified(TypedDict):
 
 def read_handed(
     session: Session,
-    is_first: bool,
+    first: bool,
     inner: str,
+    contract: str | None,
     files: list[HandedFile],
     listings: list[HandedListing],
 ) -> ProjectNeeds:
     """`inner` is the build-info file or the folder of artifacts, if only that is meant."""
     opening = session.part(_Opening)
-    if is_first:
+    if first:
         opening.folder, opening.project = HandedFolder(), None
     for file in files:
         opening.folder.add(file["path"], file["text"])
     opening.folder.listings |= {one["folder"]: one["paths"] for one in listings}
     try:
-        project = read_folder(opening.folder, None, inner)
+        project = read_folder(opening.folder, contract, inner)
     except Unfetched as unfetched:
         return {"files": unfetched.files, "folders": unfetched.folders, "compilerInputs": []}
     return _have_read(opening, project)

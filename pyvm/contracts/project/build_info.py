@@ -15,8 +15,9 @@ _HARDHAT_3_ROOT = "project/"
 
 def files_of_build_info(path: str) -> list[str]:
     """Hardhat 3 keeps the output in a file of its own."""
-    stem = path.removesuffix(_HARDHAT_3_OUTPUT).removesuffix(".json")
-    return [f"{stem}.json", stem + _HARDHAT_3_OUTPUT]
+    if path.endswith(_HARDHAT_3_OUTPUT):
+        return [path.removesuffix(_HARDHAT_3_OUTPUT) + ".json", path]
+    return [path, path.removesuffix(".json") + _HARDHAT_3_OUTPUT]
 
 
 def read_build_info(folder: Folder, path: str) -> Build | None:

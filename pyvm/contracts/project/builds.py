@@ -120,12 +120,7 @@ class Project:
                 files[file.name, file.text] = replace(known, symbols=known.symbols or file.symbols)
                 numbers[file.id] = known.id
             for one in output.contracts:
-                creation, runtime = (
-                    renumbered(m, numbers) for m in (one.creation_map, one.runtime_map)
-                )
-                contracts.setdefault(
-                    one.name, replace(one, creation_map=creation, runtime_map=runtime)
-                )
+                contracts.setdefault(one.name, renumbered(one, numbers))
             libraries += output.library_names
         for name, text in self.changed.items():
             files.setdefault((name, text), SourceFile(len(files), name, text))

@@ -1,6 +1,6 @@
 """Telling which tool built a project."""
 
-import os
+import re
 from pathlib import Path
 
 from pyvm.assembly.text import shown
@@ -17,14 +17,34 @@ from pyvm.errors import InputError
 from pyvm.json_text import member
 
 _BUILD_INFO = "build-info"
+_BUILD_INFO_START = re.compile(
+    r"""\s*\{(?:\s*"id":\s*"[^"]*",)?\s*
+    (?:"_format":\s*"[\w-]*build-info
+    | "(?:source_id_to_path|solcVersion|solcLongVersion|input|output)":)""",
+    re.VERBOSE,
+)
 _HARDHAT_CONFIGS = [f"hardhat.config.{end}" for end in ("ts", "js", "cjs", "mjs", "cts", "mts")]
 
 
-def is_project(path: Path) -> bool:
-    """A folder, or a build-info file where its tool left it."""
-    return os.path.isdir(path) or (
-        os.path.isfile(path) and path.resolve().parent.name == _BUILD_INFO
-    )
+def is_build_info(path: Path) -> bool:
+    """By how it starts, since it may be large."""
+    return _BUILD_INFO_START.match(_start_of(path)) is not None
+
+
+def is_whole_build_info(path: Path) -> bool:
+    """Whether it holds both the compiler's input and its output."""
+    document = DiskFolder(path.parent).json(path.name)
+    return bool(member(document, "input") and member(document, "output"))
+
+
+def _start_of(path: Path) -> str:
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return ""
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(400)
+    except OSError:
+        return ""
 
 
 def read_project(path: Path, contract: str | None = None) -> Project:
@@ -36,7 +56,7 @@ def split_path(path: Path) -> tuple[Path, str]:
     """The project's own folder, and the part of its build that is meant, if only a part is."""
     path = path.resolve()
     if path.is_file():
-        root = path.parent.parent.parent
+        root = path.parent.parent.parent if path.parent.name == _BUILD_INFO else path.parent
     elif path.name == _BUILD_INFO:
         root, path = path.parent.parent, path.parent
     elif (path / _BUILD_INFO).is_dir():
@@ -48,7 +68,7 @@ def split_path(path: Path) -> tuple[Path, str]:
 
 def read_folder(folder: Folder, contract: str | None = None, inner: str = "") -> Project:
     """`inner` is a build-info file, or a folder of artifacts."""
-    if inner.endswith(".json"):
+    if "." in inner.rpartition("/")[2][1:]:
         project = _of_build_info(folder, inner, contract)
     elif inner:
         project = read_hardhat(folder, inner)
@@ -76,6 +96,8 @@ def _of_build_info(folder: Folder, path: str, contract: str | None) -> Project:
         note_changes(project, folder, [build])
         return project
     if member(folder.json(path), "source_id_to_path"):  # the artifacts beside it have the code
+        if f"/{_BUILD_INFO}/" not in path:
+            raise InputError("this build-info file holds no code; open the project's whole folder")
         return foundry.read_foundry(folder, contract, path.rpartition(f"/{_BUILD_INFO}/")[0])
     cause = folder.damaged.get(path) or "it lacks the compiler's input or output"
     both = "Hardhat 3 writes them to two files, which have to stay side by side"

@@ -1,10 +1,10 @@
 """What solc is asked."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
+from pyvm.contracts.model import Compiler
 from pyvm.evm.forks import Fork
 
 # The forks that solc has no name for, and the nearest that it has.
@@ -21,25 +21,43 @@ _SOLIDITY_OUTPUTS = {
 }
 
 
+# The first solc that can compile for each fork, since solc has had the choice.
+_KNOWN_SINCE = {
+    "byzantium": (0, 4, 21),
+    "petersburg": (0, 5, 5),
+    "istanbul": (0, 5, 13),
+    "berlin": (0, 8, 5),
+    "london": (0, 8, 7),
+    "paris": (0, 8, 18),
+    "shanghai": (0, 8, 20),
+    "cancun": (0, 8, 24),
+    "prague": (0, 8, 27),
+    "osaka": (0, 8, 29),
+}
+
+
 def standard_input(
-    sources: Mapping[str, str], *, is_yul: bool, fork: Fork, optimize: bool, via_ir: bool
-) -> str:
+    sources: Mapping[str, str], *, is_yul: bool, fork: Fork, compiler: Compiler
+) -> dict[str, Any]:
     """`sources` are the files' texts, by path."""
-    fork_name = NEAREST_FORK.get(fork.name, fork.name)
     settings: dict[str, Any] = {
-        "evmVersion": re.sub(r"_(.)", lambda letter: letter[1].upper(), fork_name),
-        "optimizer": {"enabled": optimize, "runs": 200},
+        "optimizer": {"enabled": compiler.optimize, "runs": compiler.runs},
         "outputSelection": {"*": {"*": _CODE} if is_yul else _SOLIDITY_OUTPUTS},
     }
-    if fork.revision:  # solc otherwise refuses a fork that mainnet has yet to reach
-        settings["experimental"] = True
-    return json.dumps(
-        {
-            "language": "Yul" if is_yul else "Solidity",
-            "sources": {path: {"content": _well_formed(text)} for path, text in sources.items()},
-            "settings": settings if is_yul else settings | {"viaIR": via_ir},
-        }
-    )
+    fork_name = NEAREST_FORK.get(fork.name, fork.name)
+    # An older compiler is left to its default, an earlier fork, whose code still runs.
+    version = tuple(map(int, re.findall("[0-9]{1,4}", compiler.version)[:3]))
+    if is_yul or not version or version >= _KNOWN_SINCE.get(fork_name, (0, 4, 21)):
+        settings["evmVersion"] = re.sub(r"_(.)", lambda letter: letter[1].upper(), fork_name)
+    if compiler.via_ir and not is_yul:
+        settings["viaIR"] = True
+    if compiler.remappings and not is_yul:
+        settings["remappings"] = list(compiler.remappings)
+    return {
+        "language": "Yul" if is_yul else "Solidity",
+        "sources": {path: {"content": _well_formed(text)} for path, text in sources.items()},
+        "settings": settings,
+    }
 
 
 def _well_formed(text: str) -> str:

@@ -1,21 +1,21 @@
 """The contracts and the remarks in solc's answer."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyvm.contracts.artifacts import read_document
+from pyvm.contracts.compiled import Output
+from pyvm.contracts.file_numbers import renumbered
 from pyvm.contracts.linking import Linker, stand_in
-from pyvm.contracts.model import Artifact
-from pyvm.contracts.source.distil import distil
+from pyvm.contracts.model import Artifact, SourceFile
+from pyvm.contracts.solc.imports import is_dependency
 from pyvm.errors import InputError
 from pyvm.evm.words import Address
 from pyvm.json_text import member
 
 # That there is no licence line, or no version pragma. Neither matters in a playground.
 _IGNORED = ("1878", "3420")
-_IMPORT_NOT_FOUND = "6275"
 _NO_CODE = (
     "there is no contract with code here; an interface or an abstract contract cannot be deployed"
 )
@@ -30,49 +30,78 @@ class Build:
     file_symbols: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # by path
 
 
-def remarks(output: Any, source: str, severity: str) -> list[InputError]:
-    """The errors, or the warnings, each at its place in `source`."""
-    found = []
-    for remark in output.get("errors", ()):
-        if remark["severity"] == severity and remark.get("errorCode") not in _IGNORED:
-            line, column = _place(source, member(remark, "sourceLocation", "start"))
-            found.append(InputError(_message(remark), line=line, column=column))
-    return found
+class Remark(NamedTuple):
+    file: str | None
+    offset: int | None  # in bytes
+    message: str
 
 
-def _message(remark: Mapping[str, str]) -> str:
-    path = re.match(r'Source (".*") not found', remark["message"])
-    if path and remark.get("errorCode") == _IMPORT_NOT_FOUND:
-        advice = "Paste its text here, or a flattened file."
-        return f"{path[1]} cannot be imported, as nothing is fetched. {advice}"
-    return remark["message"].strip()
-
-
-def _place(source: str, offset: int | None) -> tuple[int | None, int | None]:
-    """solc counts bytes of UTF-8, and a column counts code points."""
-    if offset is None or offset < 0:
-        return None, None
-    lines = source.encode(errors="surrogatepass")[:offset].decode(errors="ignore").split("\n")
-    return len(lines), len(lines[-1]) + 1
-
-
-def solidity_build(output: Any, main_file: str, settings: Mapping[str, Any]) -> Build:
-    read = read_document({"contracts": {}} | output)
-    linker = Linker({name: stand_in(name) for name in read.library_names})
-    symbols = distil(output, settings)
-    artifacts = {
-        one.name: replace(
-            one.linked(linker), symbols=symbols.contracts.get(_path_and_name(one.name))
+def remarks(output: Any, severity: str) -> list[Remark]:
+    """The errors, or the warnings."""
+    return [
+        Remark(
+            member(one, "sourceLocation", "file"),
+            member(one, "sourceLocation", "start"),
+            one["message"].strip(),
         )
-        for one in read.with_code()
-    }
-    if not artifacts:
-        raise InputError(_NO_CODE)
+        for one in output.get("errors", ())
+        if one["severity"] == severity and one.get("errorCode") not in _IGNORED
+    ]
+
+
+def solidity_build(output: Any, given: Any, files: Sequence[SourceFile]) -> Build:
+    """`given` is solc's input. The source maps use the numbers of `files`, the first being main."""
+    read = read_document({"input": given, "output": {"contracts": {"": {}}} | output})
+    main_file = files[0].name
     declared = member(output, "sources", main_file, "ast", "nodes") or []
     names = [f"{main_file}:{n['name']}" for n in declared if n.get("contractKind") == "contract"]
-    main = [artifacts[name] for name in names if name in artifacts] or list(artifacts.values())
-    libraries = {name.rpartition(":")[2]: stand_in(name) for name in linker.used}
-    return Build(tuple(artifacts.values()), main[-1], libraries, symbols.files)
+    names = [name for name in names if any(one.name == name for one in read.with_code())]
+    artifacts, libraries = deployable(read, {}, first=names[-1] if names else "")
+    if not artifacts:
+        raise InputError(_NO_CODE)
+    own_numbers = {file.name: file.id for file in files}
+    numbers = {file.id: own_numbers[file.name] for file in read.sources}
+    if given["language"] == "Solidity":
+        artifacts = {name: renumbered(one, numbers) for name, one in artifacts.items()}
+    main = artifacts[(names or list(artifacts))[-1]]
+    symbols = {file.name: file.symbols for file in read.sources if file.symbols}
+    return Build(tuple(artifacts.values()), main, libraries, symbols)
+
+
+def deployable(
+    output: Output, addresses: Mapping[str, Address], first: str
+) -> tuple[dict[str, Artifact], dict[str, Address]]:
+    """The contracts by their full names, and the stand-in that each unlinked library has in them.
+
+    Calls go by short names, so of two that share one, all but `first` get another.
+    """
+    given = {name for name in output.library_names if addresses.keys() & {name, _short(name)}}
+    stand_ins = {name: stand_in(name) for name in output.library_names if name not in given}
+    linker = Linker({**stand_ins, **addresses})
+    linker.learn(output.library_names)
+    linked = {one.name: one.linked(linker) for one in output.with_code()}
+    # Of the imported libraries, only those that are linked are worth deploying.
+    home = first.rpartition(":")[0]
+    names: dict[str, str] = {}
+    for name in sorted(linked, key=lambda name: (name != first, is_dependency(name))):
+        is_library = linked[name].runtime.startswith(b"\x73" + bytes(20))
+        if name == first or name.startswith(f"{home}:") or name in linker.used or not is_library:
+            short = linked[name].name
+            while short in names.values():
+                short += "_"
+            names[name] = short
+    return (
+        {name: replace(one, name=names[name]) for name, one in linked.items() if name in names},
+        {
+            names.get(name, _short(name)): stand_ins[name]
+            for name in linker.used
+            if name in stand_ins
+        },
+    )
+
+
+def _short(full_name: str) -> str:
+    return full_name.rpartition(":")[2]
 
 
 def yul_build(output: Any, inner_names: list[str], inner_outputs: list[Any]) -> Build:
@@ -88,9 +117,4 @@ def yul_build(output: Any, inner_names: list[str], inner_outputs: list[Any]) -> 
 
 
 def _only_artifact(output: Any) -> Artifact:
-    return replace(solidity_build(output, "", {}).main, symbols=None)
-
-
-def _path_and_name(full_name: str) -> tuple[str, str]:
-    path, _, name = full_name.rpartition(":")
-    return path, name
+    return solidity_build(output, {"language": "Yul"}, [SourceFile(0, "")]).main

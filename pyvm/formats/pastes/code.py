@@ -147,6 +147,8 @@ class _Reader:
         libraries = tuple(linker.used)
         if is_runtime and chosen.has_immutables:
             self._notes.append("Its immutable variables are not set until it is deployed.")
+        if output.form == "Build info" and not output.sources:
+            self._notes.append("Its sources are in another file; open the project's whole folder.")
         form = output.form + (f", {shown(chosen.short_name)}" if choices else "")
         if chosen.creation:
             form += ", runtime code" if is_runtime else ", creation code"

@@ -46,6 +46,10 @@ def site_folder(base: str, option: str) -> str:
 
 def to_fragment(scenario: Scenario) -> str:
     """What follows the `#`."""
+    if scenario.program.language == "solidity" and len(scenario.sources) > 1:
+        from pyvm.formats.scenario.trimming import trimmed  # late: plain hex has no files
+
+        scenario = trimmed(scenario)
     moment = scenario.moment
     at_start = replace(scenario, moment=Moment(breakpoints=moment.breakpoints))
     position = [("call", moment.call), ("step", moment.step)]

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 from pyvm import limits
 from pyvm.contracts.model import Artifact as Artifact
+from pyvm.contracts.model import Compiler as Compiler
 from pyvm.contracts.model import SourceFile as SourceFile
 from pyvm.evm.environment import Account, Block
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
@@ -47,15 +48,6 @@ CALLER_BALANCE = 10**24
 GAS = 30_000_000
 
 _LIST_LIMIT = AtMost(10_000)
-
-
-@dataclass(frozen=True)
-class Compiler:
-    """The settings that turned Solidity or Yul into the stored bytes."""
-
-    version: str = ""
-    optimize: bool = False
-    via_ir: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { useWorkspace } from "../workspace/context";
-import { openFile } from "../workspace/opening";
+import { openDropped } from "../workspace/opening";
 
-/** Takes a file that is dropped anywhere on the page. */
+/** Takes what is dropped anywhere on the page. */
 export function DropZone() {
   const workspace = useWorkspace();
   const [over, setOver] = useState(false);
@@ -13,8 +13,10 @@ export function DropZone() {
       event.preventDefault();
       event.stopPropagation();
       setOver(event.type === "dragover" || (event.type === "dragleave" && !!event.relatedTarget));
-      const file = event.type === "drop" && event.dataTransfer.files[0];
-      if (file) openFile(workspace, file);
+      if (event.type !== "drop") return;
+      const entry = event.dataTransfer.items[0]?.webkitGetAsEntry();
+      const directory = entry?.isDirectory ? (entry as FileSystemDirectoryEntry) : undefined;
+      openDropped(workspace, { files: [...event.dataTransfer.files], directory });
     }
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) {
@@ -24,6 +26,8 @@ export function DropZone() {
     return () => listening.abort();
   }, []);
   return over ? (
-    <p class="drop-zone">Drop bytecode, an artifact, a source file or a scenario</p>
+    <p class="drop-zone">
+      Drop bytecode, an artifact, source files, a project's folder or a scenario
+    </p>
   ) : null;
 }

@@ -9,6 +9,9 @@ import { Welcome } from "../features/learn/Welcome";
 import { startLessons } from "../features/lessons/start";
 import { OutlineButton } from "../features/outline/OutlineButton";
 import { isGraphOpen, offersOutline, showsOutline, startOutline } from "../features/outline/start";
+import { FolderChoice } from "../features/project/FolderChoice";
+import { progress, wantedDownload } from "../features/project/progress";
+import { startProject } from "../features/project/start";
 import { startAddress } from "../features/share/address";
 import type { DialogProps } from "../ui/Dialog";
 import { lazy } from "../ui/lazy";
@@ -59,6 +62,22 @@ export const PARTS: Part[] = [
     Component: lazy(async () => (await import("../features/calls/CompilerBar")).CompilerBar),
   },
   { place: "underCode", Component: Deployment },
+  {
+    place: "underCode",
+    when: () => progress.value || wantedDownload.value,
+    Component: lazy(async () => (await import("../features/project/Offers")).Offers),
+  },
+  {
+    place: "underCode",
+    when: ({ draft }) => draft.value.chain,
+    Component: lazy(async () => (await import("../features/project/Verified")).Verified),
+  },
+  {
+    place: "editorTools",
+    when: ({ language }) => language.value === "solidity",
+    Component: lazy(async () => (await import("../features/project/NewFile")).NewFile),
+  },
+  { place: "editorTools", Component: FolderChoice },
   { place: "input", Component: CallInput },
   {
     place: "lesson",
@@ -107,6 +126,7 @@ export const DIALOGS = {
 
 /** Called in order, before the page is drawn. The address goes last, since it opens the document. */
 export const STARTERS: ((workspace: Workspace) => void)[] = [
+  startProject,
   startCalls,
   startOutline,
   startChain,

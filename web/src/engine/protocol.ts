@@ -263,6 +263,24 @@ export interface GraphBlock {
   isOpen: boolean;
 }
 
+export interface HandedFile {
+  path: string;
+  /** None if it is missing or cannot be read */
+  text: string | null;
+}
+
+export interface HandedListing {
+  folder: string;
+  paths: string[];
+}
+
+export interface Imports {
+  wanted: WantedImport[];
+  /** the imports that no host has */
+  problems: Problem[];
+  pragmas: string[];
+}
+
 export interface Lesson {
   /** its notes and its exercise; none if the draft has problems */
   parts: Draft | null;
@@ -341,6 +359,11 @@ export interface NodeStep {
 
 export interface Opened {
   draft: Draft;
+}
+
+export interface OpenedProject {
+  draft: Draft;
+  notes: string[];
 }
 
 export interface OutlineEntry {
@@ -435,6 +458,15 @@ export interface Progress {
   notice: string | null;
   /** of a move that the position does not go along with */
   activity?: string;
+}
+
+export interface ProjectNeeds {
+  /** to hand over in the next request */
+  files: string[];
+  /** to list, at any depth */
+  folders: string[];
+  /** once it is read: for the syntax trees that its build left out */
+  compilerInputs: string[];
 }
 
 export interface Recorded {
@@ -555,6 +587,11 @@ export interface Understanding {
   target: ChainTarget | null;
 }
 
+export interface Unverified {
+  address: Hex;
+  url: string;
+}
+
 export interface Variables {
   position: number;
   rows: VariableRow[];
@@ -570,6 +607,12 @@ export interface VisitsSlice {
   visits: BlockVisit[];
   more: boolean;
   note: string | null;
+}
+
+export interface WantedImport {
+  name: string;
+  /** None for a file that the site serves */
+  url: string | null;
 }
 
 export interface WantedName {
@@ -626,6 +669,7 @@ export interface Requests {
   forks: [Record<string, never>, Forks];
   /** Without an `entry` it starts at the top. It stops at `others`, the functions' entries. */
   graph: [{ code: string; found: FoundBlock[]; entry: number | null; others: number[] }, Graph];
+  imports: [{ draft: Draft }, Imports];
   lesson: [{ draft: Draft }, Lesson];
   link: [{ scenario: Scenario }, Link];
   /** Leaves the run at step 0 of `moment.call`, with the moment's breakpoints. */
@@ -640,6 +684,8 @@ export interface Requests {
   nodeReplies: [{ job: number; replies: NodeReply[] }, NodeStep];
   /** A permalink, its fragment, an evm.codes link or a scenario file's text. */
   open: [{ text: string }, Opened];
+  /** `answers` are solc's. A draft from a chain gains the sources; any other is replaced. */
+  openProject: [{ draft: Draft; answers: string[]; contract: string | null }, OpenedProject];
   /** `found` is evmole's answer, or why there is none. A proxy's target is read at `address`. */
   outline: [{ code: string; address: Hex; found: FoundFunction[] | string }, OutlineView];
   overview: [Record<string, never>, OverviewReply];
@@ -650,6 +696,19 @@ export interface Requests {
   readBareAbi: [{ code: string; text: string }, AbiAdded];
   /** Such as "write 0x1" or "call Token". It is only read, not set. */
   readBreakpoint: [{ text: string }, TypedBreakpoint];
+  /** `inner` is the build-info file or the folder of artifacts, if only that is meant. */
+  readFolder: [
+    {
+      first: boolean;
+      inner: string;
+      contract: string | null;
+      files: HandedFile[];
+      listings: HandedListing[];
+    },
+    ProjectNeeds,
+  ];
+  /** Sourcify's, for the addresses that it knows. */
+  readVerified: [{ replies: string[] }, ProjectNeeds];
   record: [{ scenario: Scenario }, Recorded];
   reference: [{ fork: string }, Reference];
   removeContract: [{ draft: Draft; name: string }, ChangedDraft];
@@ -659,6 +718,8 @@ export interface Requests {
   survey: [Record<string, never>, Survey];
   /** EIP-3155 lines, a slice at a time; `restart` on the first request. */
   trace: [{ restart: boolean }, TraceSlice];
+  /** The contracts of a draft from a chain whose source is not at hand, one for each code. */
+  unverified: [{ draft: Draft }, Unverified[]];
   /** Of the function that is `index` callers out from the innermost. */
   variables: [{ index: number; long: boolean }, Variables];
   verdict: [{ scenario: Scenario }, VerdictView];

@@ -30,6 +30,10 @@ export interface Compiler {
   version: string;
   optimize: boolean;
   viaIr: boolean;
+  /** The optimiser's. Since version 2. */
+  runs?: number;
+  /** As solc takes them: prefix=target. Since version 2. */
+  remappings?: string[];
 }
 
 /** What is in the editor. Only `code` and `address` decide what runs. */

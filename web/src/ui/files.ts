@@ -1,5 +1,5 @@
 /** Python has the same limit; checking here saves reading the file. */
-const LARGEST_MIB = 16;
+export const LARGEST_MIB = 16;
 
 export async function readFile(file: File): Promise<string> {
   if (file.size > LARGEST_MIB * 2 ** 20) {

@@ -19,6 +19,20 @@ export const withMoment = (draft: Draft, moment: Draft["moment"]): Draft => ({
 export const withoutCalls = (draft: Draft): Draft =>
   withMoment({ ...draft, calls: undefined }, { call: 0 });
 
+/** With one more file beside the editor's Solidity, or other text in it. With no text, it is removed. */
+export function withFile(draft: Draft, name: string, text: string | undefined): Draft {
+  const all = draft.sources ?? [];
+  const hasMain = all.some((file) => file.text === undefined && file.name.endsWith(".sol"));
+  const added = all.filter(({ id }) => id >= FIRST_ADDED_FILE);
+  const own = hasMain ? all.filter((file) => !added.includes(file)) : [{ id: 0, name: "main.sol" }];
+  let free = 0;
+  while (own.some(({ id }) => id === free)) free++;
+  const place = own.findIndex((file) => file.name === name);
+  const file = text === undefined ? [] : [{ id: own[place]?.id ?? free, name, text }];
+  const files = place < 0 ? [...own, ...file] : own.toSpliced(place, 1, ...file);
+  return withValue({ ...draft, sources: [...files, ...added] }, "program.code", undefined);
+}
+
 type Tree = Record<string, unknown>;
 
 /** Fields are named by path, as problems are: "calls.0.value". */

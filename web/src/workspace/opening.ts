@@ -1,9 +1,46 @@
 import type { Language } from "../engine/scenario";
-import { readFile } from "../ui/files";
+import { LARGEST_MIB, readFile } from "../ui/files";
 import { problemOf } from "./preparing";
 import type { Workspace } from "./workspace";
 
 const LANGUAGES: Record<string, Language> = { ".sol": "solidity", ".yul": "yul" };
+
+export interface Dropped {
+  files: File[];
+  /** A dropped folder. A picked one comes as its files. */
+  directory?: FileSystemDirectoryEntry;
+}
+
+export function openDropped(workspace: Workspace, dropped: Dropped): void {
+  const { files, directory } = dropped;
+  const [first] = files;
+  if (!first) return;
+  const isBuildInfo = files.some(
+    ({ name, size }) =>
+      (name.endsWith(".output.json") && files.length > 1) ||
+      (name.endsWith(".json") && size > LARGEST_MIB * 2 ** 20),
+  );
+  if (directory || first.webkitRelativePath || isBuildInfo) {
+    for (const take of workspace.folderTakers) take(dropped);
+  } else if (files.length > 1 && files.every(({ name }) => name.endsWith(".sol"))) {
+    openSolidityFiles(workspace, files).catch(workspace.showError);
+  } else openFile(workspace, first);
+}
+
+/** The editor gets the one that no other imports. */
+async function openSolidityFiles(workspace: Workspace, files: File[]): Promise<void> {
+  const read = await Promise.all(
+    files.map(async (f) => ({ name: f.name, text: await readFile(f) })),
+  );
+  const isImported = (name: string) => read.some(({ text }) => text.includes(`./${name}`));
+  const main = read.find(({ name }) => !isImported(name)) ?? read[0];
+  const sources = read.map((file, id) =>
+    file === main ? { id, name: file.name } : { id, ...file },
+  );
+  const program = { language: "solidity", source: main?.text } as const;
+  const { fork } = workspace.draft.peek();
+  workspace.dispatch({ type: "open", draft: { title: main?.name, fork, program, sources } });
+}
 
 export async function openFile(workspace: Workspace, file: File): Promise<void> {
   try {

@@ -11,6 +11,7 @@ import type { RowLink } from "../engine/view";
 import type { Pointer } from "../panels/props";
 import { languageOf, selectedCallOf } from "./document";
 import { type Action, type History, reduce, startHistory, type Version } from "./history";
+import type { Dropped } from "./opening";
 import { type Prepare, prepared, problemOf } from "./preparing";
 import { Queries } from "./queries";
 import { Run } from "./run";
@@ -57,6 +58,8 @@ export class Workspace {
   readonly preparers: Prepare[] = [];
   /** Each may take a dropped file's text, which is then not opened in the editor. */
   readonly fileTakers: ((text: string) => boolean)[] = [];
+  /** Each is handed a project: a folder, or files that only make sense together. */
+  readonly folderTakers: ((dropped: Dropped) => void)[] = [];
   /** Told of the version that is left, just before another piece of work takes its place. */
   readonly leaveListeners: ((left: Version, next: Version) => void)[] = [];
 

@@ -1,17 +1,19 @@
 """A draft's Solidity or Yul: what to ask solc, and the draft that its answers give."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pyvm.contracts.model import FIRST_ADDED_FILE
+from pyvm.contracts.solc.imports import is_dependency
 from pyvm.contracts.solc.inputs import NEAREST_FORK, standard_input
 from pyvm.contracts.solc.outputs import Build, remarks, solidity_build, yul_build
 from pyvm.contracts.solc.yul import LocatedYul
 from pyvm.errors import InputError
 from pyvm.formats.scenario.editing.call_list import CallList
+from pyvm.formats.scenario.editing.files import EditorFiles
 from pyvm.formats.scenario.editing.following import follow_build
-from pyvm.formats.scenario.model import Compiler, Scenario, SourceFile
+from pyvm.formats.scenario.model import Compiler, Scenario
 from pyvm.formats.scenario.shapes import Json
 from pyvm.formats.scenario.writing import to_json
 
@@ -31,50 +33,45 @@ def compile_draft(draft: Json, answers: Sequence[str], version: str) -> Compilat
     """`answers` are solc's, to the inputs that earlier calls have asked for."""
     calls = CallList(draft)
     scenario, source = calls.scenario, calls.scenario.program.source
+    files = EditorFiles(scenario)
+    given = _input(scenario, files.to_compile()[0])
     if not answers:
-        return Compilation(_input(scenario, source))
+        return Compilation(json.dumps(given))
     first, *later = map(json.loads, answers)
-    result = Compilation(errors=remarks(first, source, "error"))
-    result.warnings = [*remarks(first, source, "warning"), *_own_warnings(scenario)]
-    for remark in (*result.errors, *result.warnings):
-        remark.path = "program.source"
+    result = Compilation(errors=[files.error_at(*one) for one in remarks(first, "error")])
+    warnings = (one for one in remarks(first, "warning") if not is_dependency(one.file or ""))
+    result.warnings = [*(files.error_at(*one) for one in warnings), *_own_warnings(scenario)]
     if result.errors:
         return result
     try:
         if scenario.program.language == "yul":
             # Remarks come from the text as it is, and source maps from copies with locations.
-            located = LocatedYul(source, _file_name(scenario))
+            located = LocatedYul(source, files.main)
             inner = located.inner_objects()
             texts = [located.whole(), *(inner.values() if len(inner) > 1 else ())]
             if len(later) < len(texts):
-                return Compilation(_input(scenario, texts[len(later)]))
+                return Compilation(json.dumps(_input(scenario, {files.main: texts[len(later)]})))
             build = yul_build(later[0], list(inner), later[1:])
         else:
-            settings = json.loads(_input(scenario, ""))["settings"]
-            build = solidity_build(first, _file_name(scenario), settings)
+            build = solidity_build(first, given, files.files)
     except InputError as error:
         return replace(result, errors=[error])
     changed = follow_build(calls, build)
     result.notice = changed.notice
-    result.draft = _with_build(draft, scenario, build, version) | {
+    result.draft = _with_build(draft, scenario, files, build, version) | {
         "calls": [entry.without_encoding().to_json() for entry in changed.entries],
         "moment": (draft.get("moment") or {}) | {"call": changed.selected},
     }
     return result
 
 
-def _file_name(scenario: Scenario) -> str:
-    return "main.yul" if scenario.program.language == "yul" else "main.sol"
-
-
-def _input(scenario: Scenario, text: str) -> str:
-    compiler = scenario.program.compiler or Compiler()
+def _input(scenario: Scenario, texts: Mapping[str, str]) -> Json:
+    program = scenario.program
     return standard_input(
-        {_file_name(scenario): text},
-        is_yul=scenario.program.language == "yul",
+        texts,
+        is_yul=program.language == "yul",
         fork=scenario.fork,
-        optimize=compiler.optimize,
-        via_ir=compiler.via_ir,
+        compiler=program.compiler or Compiler(),
     )
 
 
@@ -85,22 +82,26 @@ def _own_warnings(scenario: Scenario) -> list[InputError]:
         warnings.append(InputError(cause))
     if "\ufffd" in source:
         warnings.append(InputError(_NOT_UTF8, line=1 + source.partition("\ufffd")[0].count("\n")))
+    for warning in warnings:
+        warning.path = "program.source"
     return warnings
 
 
-def _with_build(draft: Json, scenario: Scenario, build: Build, version: str) -> Json:
+def _with_build(
+    draft: Json, scenario: Scenario, files: EditorFiles, build: Build, version: str
+) -> Json:
     program = replace(
         scenario.program,
         code=b"" if build.main.creation else build.main.runtime,
         libraries=build.libraries,
         compiler=replace(scenario.program.compiler or Compiler(), version=version),
     )
-    name = _file_name(scenario)
+    own_files = (replace(file, symbols=build.file_symbols.get(file.name)) for file in files.files)
     added_files = (file for file in scenario.sources if file.id >= FIRST_ADDED_FILE)
     built = Scenario(
         program,
         artifacts=(*build.artifacts, *(one for one in scenario.artifacts if one.added)),
-        sources=(SourceFile(0, name, symbols=build.file_symbols.get(name)), *added_files),
+        sources=(*own_files, *added_files),
     )
     written = to_json(built)
     compiled = {key: written["program"].get(key) for key in ("code", "libraries", "compiler")}

@@ -1,7 +1,7 @@
+import { compilerStatus } from "../../engine/solc/status";
 import { Button } from "../../ui/Button";
 import { useWorkspace } from "../../workspace/context";
 import { editProgram } from "../../workspace/edits";
-import { compilerStatus } from "./compiler-status";
 import "./contracts.css";
 
 export function CompilerBar() {

@@ -11,7 +11,7 @@ export function startCalls(workspace: Workspace): void {
     if (languageOf(draft) === "evm") return { draft };
     // A document that has its bytes runs by them, whatever a newer compiler would make of its source.
     if (code !== undefined) return { draft, warnings: last.source === source ? last.warnings : [] };
-    const { compiled } = await import("./solc").catch(() => {
+    const { compiled } = await import("./compiling").catch(() => {
       throw new Error("The compiler could not be downloaded. Check the connection and reload.");
     });
     const prepared = await compiled(workspace.engine, draft, isOvertaken);

@@ -25,6 +25,7 @@ export function Editor({ tools, underCode }: Props) {
   const { draft, language, problems, warnings, understanding, run, dispatch } = workspace;
   const { source, code } = draft.value.program ?? {};
   const ownSource = run.scenario.value?.sources.find((one) => one.text === undefined);
+  const hasOtherFiles = (draft.value.sources?.length ?? 0) > 1;
   const file = language.value === "evm" ? BYTECODE_FILE : (ownSource?.id ?? 0);
   // That of the last text that could be read, so that a half-typed word changes no button.
   const syntax = useRef<string>(undefined);
@@ -58,7 +59,7 @@ export function Editor({ tools, underCode }: Props) {
             </option>
           ))}
         </select>
-        <span class="panel-detail" />
+        <span class="panel-detail cut">{hasOtherFiles && ownSource?.name.split("/").pop()}</span>
         {language.value === "evm" && (
           <Convert to={syntax.current === "mnemonics" ? "hex" : "mnemonics"} />
         )}

@@ -1,19 +1,51 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
+import type { Problem } from "../../engine/protocol";
+import type { SourceFile } from "../../engine/scenario";
+import { Button } from "../../ui/Button";
 import { useWorkspace } from "../../workspace/context";
-import { CodeBox } from "./CodeBox";
+import { FIRST_ADDED_FILE, withFile, withMoment } from "../../workspace/document";
+import { edit, typedIn } from "../../workspace/edits";
+import { CodeBox, type TextChange } from "./CodeBox";
 
-/** The sources that came with a compiler's output. It turns to whichever is running. */
+/** The editor's other files, and those of compiled contracts. It turns to whichever is running. */
 export function SourceViewer() {
-  const { run, selection } = useWorkspace();
-  const files = run.scenario.value?.sources.filter((one) => one.text !== undefined) ?? [];
+  const { run, selection, draft, language, problems, warnings, dispatch } = useWorkspace();
+  const isSolidity = language.value === "solidity";
+  const all = (isSolidity ? draft.value.sources : run.scenario.value?.sources) ?? [];
+  const files = all.filter((one) => one.text !== undefined);
+  const pathOf = (file: SourceFile) => `sources.${all.indexOf(file)}.text`;
   const running = useComputed(() => selection.source.value?.file).value;
   const [chosen, choose] = useState(running);
   useEffect(() => {
     if (files.some((one) => one.id === running)) choose(running);
   }, [running]);
+  // A file that has just been added, or else the first with a mistake.
+  const faulty = files.find((one) => problems.value.some(({ path }) => path === pathOf(one)));
+  const [blankId, faultyId] = [files.findLast((one) => !one.text)?.id, faulty?.id];
+  useEffect(() => {
+    if (faultyId !== undefined && !document.activeElement?.closest(".source-viewer"))
+      choose(faultyId);
+  }, [faultyId]);
+  useEffect(() => {
+    if (blankId !== undefined) choose(blankId);
+  }, [blankId]);
   const file = files.find((one) => one.id === chosen) ?? files[0];
   if (!file) return null;
+
+  const isEditable = isSolidity && file.id < FIRST_ADDED_FILE;
+  const own = (remarks: Problem[]) =>
+    remarks.flatMap((one) =>
+      one.path === pathOf(file) ? [{ ...one, path: "program.source" }] : [],
+    );
+  const onChange = ({ text, breakpointLines, isTyped }: TextChange) => {
+    const others = run.breakpoints.peek().filter((one) => !("line" in one) || one.file !== file.id);
+    const breakpoints = [...others, ...breakpointLines.map((line) => ({ file: file.id, line }))];
+    const action = edit((now) => withMoment(withFile(now, file.name, text), { breakpoints }));
+    dispatch({ ...typedIn(file.name, action), isSeparate: !isTyped });
+  };
+  const remove = () =>
+    dispatch(edit((now) => withFile(now, file.name, undefined), `${file.name} was removed.`));
   return (
     <div class="source-viewer">
       <div class="panel-head">
@@ -30,14 +62,26 @@ export function SourceViewer() {
             </option>
           ))}
         </select>
+        {isEditable && (
+          <Button
+            label="Remove this file"
+            icon="close"
+            iconOnly
+            class="quiet small"
+            onClick={remove}
+          />
+        )}
       </div>
       <CodeBox
-        key={file.id}
+        key={`${file.id} ${isEditable}`}
         label="Source"
         text={file.text ?? ""}
         language={file.name.endsWith(".yul") ? "yul" : "solidity"}
         file={file.id}
-        current
+        current={!isEditable || problems.value.length === 0}
+        problems={own(problems.value)}
+        warnings={own(warnings.value)}
+        onChange={isEditable ? onChange : undefined}
       />
     </div>
   );

@@ -29,8 +29,9 @@ export async function openFolder(workspace: Workspace, folder: Folder): Promise<
       paths: await folder.list(at),
     }));
     needs = await workspace.engine.request("readFolder", {
-      isFirst: !needs,
+      first: !needs,
       inner: folder.inner,
+      contract: folder.contract ?? null,
       files: await Promise.all(files ?? []),
       listings: await Promise.all(listings ?? []),
     });

@@ -9,10 +9,19 @@ declare const Module: {
 addEventListener("message", ({ data }: MessageEvent<{ url: string; input: string }>) => {
   try {
     if (typeof Module === "undefined") importScripts(data.url);
-    const compile = Module.cwrap("solidity_compile", "string", ["string", "number", "number"]);
+    // Before 0.5 its functions had other names, and before 0.6 it kept no memory to be freed.
+    const has = (name: string) => `_${name}` in Module;
+    const isRecent = has("solidity_compile");
+    const takes = ["string", "number", "number"];
+    const compile = Module.cwrap(
+      isRecent ? "solidity_compile" : "compileStandard",
+      "string",
+      takes,
+    );
     const output = compile(data.input, 0, 0);
-    Module.cwrap("solidity_reset", null, [])();
-    postMessage({ output, version: Module.cwrap("solidity_version", "string", [])() });
+    if (has("solidity_reset")) Module.cwrap("solidity_reset", null, [])();
+    const version = Module.cwrap(isRecent ? "solidity_version" : "version", "string", [])();
+    postMessage({ output, version });
   } catch (error) {
     postMessage({ failure: String(error) });
   }

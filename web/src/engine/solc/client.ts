@@ -1,8 +1,8 @@
 /** Downloads solc and drives its worker. Only the latest input is worth compiling. */
 
 import soljson from "solc/soljson.js?url&no-inline";
-import { compilerStatus } from "../compiler-status";
 import workerUrl from "./solc.worker.ts?worker&url";
+import { compilerStatus } from "./status";
 
 /** Near enough for a progress bar: the headers give only the compressed size. */
 const ABOUT_BYTES = 11e6;
@@ -17,19 +17,23 @@ export interface Reply {
   version: string;
 }
 
+/** By version, the address of each other compiler that has been fetched. */
+export const otherCompilers = new Map<string, string>();
+
 let download: Promise<void> | undefined;
-let worker: Worker | undefined;
-let latest: { input: string; reply: Promise<Reply> } | undefined;
+let worker: { url: string; running: Worker } | undefined;
+let latest: { input: string; version: string; reply: Promise<Reply> } | undefined;
 let inHand: { ended: Promise<unknown>; since: number; stop: () => void } | undefined;
 
-export function solc(input: string): Promise<Reply> {
-  if (latest?.input === input) return latest.reply;
+/** A `version` that has not been fetched stands for the site's own compiler. */
+export function solc(input: string, version = ""): Promise<Reply> {
+  if (latest?.input === input && latest.version === version) return latest.reply;
   const isLatest = () => latest?.reply === reply;
-  const reply: Promise<Reply> = whenFree().then(() => {
+  const reply: Promise<Reply> = whenFree(version).then(() => {
     if (!isLatest()) throw new Error("The source has changed since.");
-    return compile(input);
+    return compile(input, otherCompilers.get(version) ?? new URL(soljson, location.href).href);
   });
-  latest = { input, reply };
+  latest = { input, version, reply };
   function end(state: "idle" | "failed") {
     if (!isLatest()) return;
     compilerStatus.value = { state };
@@ -42,7 +46,8 @@ export function solc(input: string): Promise<Reply> {
   return reply;
 }
 
-export function downloadCompiler(): Promise<void> {
+export function downloadCompiler(version = ""): Promise<void> {
+  if (otherCompilers.has(version)) return Promise.resolve();
   download ??= fetchCompiler().catch((error: Error) => {
     download = undefined;
     compilerStatus.value = { state: "failed" };
@@ -51,8 +56,8 @@ export function downloadCompiler(): Promise<void> {
   return download;
 }
 
-async function whenFree(): Promise<void> {
-  await downloadCompiler();
+async function whenFree(version: string): Promise<void> {
+  await downloadCompiler(version);
   if (!inHand) return;
   const { ended, since, stop } = inHand;
   const timer = setTimeout(stop, since + PATIENCE_MS - performance.now());
@@ -73,14 +78,17 @@ async function fetchCompiler(): Promise<void> {
   await response.body?.pipeTo(new WritableStream({ write: (chunk) => count(chunk.length) }));
 }
 
-async function compile(input: string): Promise<Reply> {
-  worker ??= new Worker(workerUrl, { name: "solc" });
-  const mine = worker;
+async function compile(input: string, url: string): Promise<Reply> {
+  if (worker?.url !== url) {
+    worker?.running.terminate();
+    worker = { url, running: new Worker(workerUrl, { name: "solc" }) };
+  }
+  const mine = worker.running;
   let stop = () => {};
   const reply = new Promise<Reply>((resolve, reject) => {
     function fail(message: string) {
       mine.terminate();
-      if (worker === mine) worker = undefined;
+      if (worker?.running === mine) worker = undefined;
       reject(new Error(message));
     }
     stop = () => fail("The compiler was stopped.");
@@ -96,6 +104,6 @@ async function compile(input: string): Promise<Reply> {
     inHand = undefined;
   });
   inHand = { ended, since: performance.now(), stop };
-  mine.postMessage({ url: new URL(soljson, location.href).href, input });
+  mine.postMessage({ url, input });
   return reply;
 }
