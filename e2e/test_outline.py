@@ -8,6 +8,7 @@ from eth_utils import keccak
 from playwright.sync_api import expect
 
 from e2e.playground import DROP, Playground
+from e2e.test_page_access import AXE, VIOLATIONS
 from pyvm import assemble, disassemble
 from tests.outline.contracts import PAIR, PAIR_HEX
 from tests.reading.support import pyvm
@@ -51,10 +52,12 @@ def test_from_a_pair_s_hex_to_the_branch_that_made_swap_revert(ui):
     start = int(failed.inner_text()[:4], 16)
     assert [one.name for one in disassemble(PAIR_HEX) if one.pc == start - 1] == ["JUMPI"]
     expect(failed).to_have_class(re.compile("entered"))
-    ui.button(f"Branch at {start - 1:04x}").click()
+    ui.button(f"JUMPI at {start - 1:04x}").click()
     ui.expect_arrow(start - 1)
     expect(ui.arrow).to_contain_text("not taken")
     expect(graph.locator(".block.failure.entered")).to_have_count(0)
+    ui.page.evaluate(AXE.read_text())
+    assert ui.page.evaluate(VIOLATIONS) == []
     ui.press("Close the graph")
 
     ui.press("Calldata")
@@ -121,3 +124,13 @@ def test_a_slot_is_named_without_leaving_the_step(ui):
     ui.press("Name it")
     expect(ui.region("Storage")).to_contain_text("<b>count</b>")
     ui.wait("done")
+
+
+def test_without_its_analyser_the_outline_says_so_and_stepping_goes_on(ui, watch):
+    watch.allow("503|wasm")
+    ui.page.context.route("**/evmole_bg*", lambda route: route.fulfill(status=503))
+    ui.page.reload()
+    ui.load(SMALL, calls=[{"data": RARE}])
+    expect(ui.region("Outline")).to_contain_text("Functions may be missing")
+    expect(functions(ui)).to_contain_text([RARE])
+    ui.run()

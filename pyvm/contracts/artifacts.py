@@ -25,7 +25,8 @@ def read_document(document: Any) -> Output:
         if len(document) == 1 and member(document[0], "jsonrpc"):
             return _reply(document[0])
         if document and member(document[0], "type"):
-            raise InputError("this is an ABI, which holds no code; paste the whole artifact")
+            how = "give the code first, then paste the ABI over it or use --abi"
+            raise InputError(f"this is an ABI, which holds no code; {how}")
         raise InputError("this JSON list holds no code that can be read; paste one item of it")
     if "jsonrpc" in document or "result" in document:
         return _reply(document)

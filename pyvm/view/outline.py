@@ -8,6 +8,7 @@ from pyvm.contracts.abi import Abi, Item
 from pyvm.contracts.name_lookup import lookup_url
 from pyvm.contracts.outline import analysis
 from pyvm.contracts.outline.analysis import FoundFunction
+from pyvm.contracts.outline.graph import with_jumps_to
 from pyvm.contracts.outline.outline import Entry, Scanned, outline_of
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.labels import offset_names
@@ -25,6 +26,7 @@ _MOST_ROWS = 500  # of each list
 
 class CodeToAnalyse(TypedDict):
     code: Hex
+    start: int  # where it stands in the code on show
     mostSeconds: int
     refusal: str | None
 
@@ -99,13 +101,22 @@ class ShownCode:
         return self.listing.labels.at(pc, self.inspection.decoding, self._offset_names)
 
 
-def code_to_analyse(session: Session, code: str) -> CodeToAnalyse:
-    runtime, refusal = ShownCode(session, code).scanned.runtime, None
+def code_to_analyse(session: Session, code: str, entries: list[int]) -> CodeToAnalyse:
+    """`entries` are functions that an earlier search for blocks did not reach."""
+    scanned = ShownCode(session, code).scanned
+    runtime, refusal = scanned.runtime, None
     try:
         analysis.check_size(runtime)
     except InputError as error:
         runtime, refusal = b"", str(error)
-    return {"code": f"0x{runtime.hex()}", "mostSeconds": analysis.MOST_SECONDS, "refusal": refusal}
+    if entries and runtime:
+        runtime = with_jumps_to(runtime, [pc - scanned.start for pc in entries])
+    return {
+        "code": f"0x{runtime.hex()}",
+        "start": scanned.start,
+        "mostSeconds": analysis.MOST_SECONDS,
+        "refusal": refusal,
+    }
 
 
 def outline(

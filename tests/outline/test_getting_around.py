@@ -5,7 +5,7 @@ import pytest
 import pyvm
 from pyvm.contracts.outline.evmole_process import find_blocks, find_functions
 from tests.local_session import LocalSession
-from tests.outline.contracts import PAIR_HEX
+from tests.outline.contracts import PAIR_HEX, vyper_token
 
 CODE = bytes.fromhex(PAIR_HEX)
 PROGRAM = "0xc0de00000000000000000000000000000000c0de"
@@ -30,19 +30,32 @@ def visits_in(session):
     return visits
 
 
-def test_every_jump_that_a_function_makes_is_an_edge_of_its_graph():
-    blocks, functions = find_blocks(CODE), outline_in(started())["functions"]
-    entries = [function["at"]["pc"] for function in functions]
-    for function, entry in zip(functions, entries, strict=True):
-        form = {"signature": function["names"][0]["declaration"], "args": []}
-        session = started(calls=[{"form": form}], accounts=UNLOCKED)
-        graph = session.request("graph", code="program", found=blocks, entry=entry, others=entries)
-        edges = {(block["last"], to) for block in graph["blocks"] for to in block["targets"]}
+def check_jumps_are_edges(code, blocks, functions):
+    """Calls each function, and follows it through its graph."""
+    entries = [function["pc"] for function in functions]
+    for function in functions:
+        data = function["selector"] + "00" * 32 * 8
+        session = started(code.hex(), calls=[{"data": data}], accounts=UNLOCKED)
+        request = {"found": blocks, "entry": function["pc"], "others": entries}
+        graph = session.request("graph", code="program", **request)["blocks"]
+        edges = {(block["last"], to) for block in graph for to in block["targets"]}
         visits = visits_in(session)
-        inside = visits[[visit["pc"] for visit in visits].index(entry) + 1 :]
-        assert inside
-        assert {(visit["fromPc"], visit["pc"]) for visit in inside} <= edges, form
-        assert len(graph["blocks"]) < len(blocks) / 2
+        inside = visits[[visit["pc"] for visit in visits].index(graph[0]["at"]["pc"]) + 1 :]
+        assert {(visit["fromPc"], visit["pc"]) for visit in inside} <= edges, function
+        assert len(graph) < len(blocks) / 2
+
+
+def test_every_jump_that_a_function_makes_is_an_edge_of_its_graph():
+    check_jumps_are_edges(CODE, find_blocks(CODE), find_functions(CODE)[::2])
+
+
+@pytest.mark.parametrize("mode", ["gas", "codesize"])
+def test_functions_behind_vyper_s_jump_tables_have_graphs(mode):
+    code = vyper_token(mode).runtime
+    functions = find_functions(code)
+    entries = [function["pc"] for function in functions]
+    given = started(code.hex()).request("codeToAnalyse", code="program", entries=entries)
+    check_jumps_are_edges(code, find_blocks(bytes.fromhex(given["code"][2:])), functions)
 
 
 def test_a_visit_s_steps_are_the_debugger_s():

@@ -1,11 +1,12 @@
 """One function's control-flow graph, cut out of the blocks that evmole finds in the whole code."""
 
+from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from pyvm.assembly.decoding import decode, name_of
-from pyvm.assembly.names import push_width
+from pyvm.assembly.names import BYTE_OF, push_width
 from pyvm.contracts.outline.analysis import FoundBlock, FoundJump
 from pyvm.errors import InputError
 
@@ -58,6 +59,30 @@ def graph_of(
         return Block(start, last, ending, targets[start], start in is_open or is_lost)
 
     return [block(start) for start in targets]
+
+
+def with_jumps_to(code: bytes, entries: Sequence[int]) -> bytes:
+    """The same code, but for a start that leads straight to each entry.
+
+    evmole finds only blocks that it can reach, and Vyper jumps to its functions through a table.
+    """
+    listed = list(decode(code, 0, len(code)))
+    destinations = [pc for pc, raw in listed if name_of(raw[0]) == "JUMPDEST"]
+    # An entry may follow its selector's test, and so be no JUMPDEST itself.
+    nearest = {destinations[at - 1] for pc in entries if (at := bisect_right(destinations, pc))}
+    padded = code + bytes(33)  # ends any PUSH that its data seems to begin
+    start = _push(len(padded)) + _op("JUMP")
+    replaced = next((pc for pc, _ in listed if pc >= len(start)), len(start))
+    jumps = b"".join(_op("GAS") + _push(pc) + _op("JUMPI") for pc in sorted(nearest))
+    return start.ljust(replaced, b"\0") + padded[replaced:] + _op("JUMPDEST") + jumps + _op("STOP")
+
+
+def _op(name: str) -> bytes:
+    return bytes([BYTE_OF[name]])
+
+
+def _push(pc: int) -> bytes:
+    return _op("PUSH3") + pc.to_bytes(3)
 
 
 def instructions_of(code: bytes, block: Block) -> list[str]:

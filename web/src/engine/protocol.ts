@@ -96,6 +96,8 @@ export interface CheckRow {
 
 export interface CodeToAnalyse {
   code: Hex;
+  /** where it stands in the code on show */
+  start: number;
   mostSeconds: number;
   refusal: string | null;
 }
@@ -653,7 +655,8 @@ export interface Requests {
   ];
   /** Checks a draft without loading it. */
   check: [{ draft: Draft }, Loaded];
-  codeToAnalyse: [{ code: string }, CodeToAnalyse];
+  /** `entries` are functions that an earlier search for blocks did not reach. */
+  codeToAnalyse: [{ code: string; entries: number[] }, CodeToAnalyse];
   /** A scenario starts a comparison, and none goes on with it. */
   compare: [{ scenario: Scenario | null }, Compared];
   /** `answers` are solc's, in order, and `version` is its own. */

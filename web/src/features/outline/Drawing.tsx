@@ -73,7 +73,6 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
         <button
           type="button"
           tabIndex={isCurrent || isEntered ? 0 : -1}
-          aria-label={`Block at ${offset(at.pc)}${label ? `: ${label}` : ""}`}
           title={label ?? undefined}
           onClick={() => goTo(block, path.entered.get(at.pc))}
         >
@@ -89,7 +88,7 @@ export function Drawing({ code, graph: { blocks }, layout, path, isSmall }: Prop
             type="button"
             class="branch"
             tabIndex={isEntered ? 0 : -1}
-            aria-label={`Branch at ${offset(last)}`}
+            aria-label={`JUMPI at ${offset(last)}`}
             title="Go to where this branch is decided"
             onClick={() => goTo(block, path.left.get(last))}
           >

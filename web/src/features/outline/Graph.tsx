@@ -99,8 +99,12 @@ function useDrawn(analysed: Analysed | null, entry: number | null) {
     let isWanted = true;
     async function draw({ name: code, source, outline }: Analysed): Promise<Drawn> {
       const others = outline.functions.flatMap((one) => one.at?.pc ?? []);
-      const found = await blocksOf(source);
+      let found = await blocksOf(source);
       await run.settled();
+      const pc = (entry ?? source.start) - source.start;
+      if (!found.some(({ start, last }) => start <= pc && pc <= last)) {
+        found = await blocksOf(await engine.request("codeToAnalyse", { code, entries: others }));
+      }
       const graph = await engine.request("graph", { code, found, entry, others });
       const boxes = graph.blocks.map(boxOf);
       const shape = JSON.stringify(boxes);

@@ -8,6 +8,7 @@ import { inBackground } from "./background";
 import { addPieces, lookups } from "./names";
 
 const MOST_REMEMBERED = 16;
+const RETRY_MS = 60_000;
 const NO_NAMES = "The table of common names could not be downloaded.";
 
 export interface Analysed {
@@ -23,8 +24,12 @@ export function remembered<Answer>(ask: (source: CodeToAnalyse) => Promise<Answe
   return (source: CodeToAnalyse): Promise<Answer> => {
     if (source.refusal) return Promise.reject(new Error(source.refusal));
     if (answers.size > MOST_REMEMBERED) answers.clear();
-    const answer = answers.get(source.code) ?? ask(source);
-    answers.set(source.code, answer);
+    let answer = answers.get(source.code);
+    if (!answer) {
+      answer = ask(source);
+      answers.set(source.code, answer);
+      answer.catch(() => setTimeout(() => answers.delete(source.code), RETRY_MS));
+    }
     return answer;
   };
 }
@@ -71,7 +76,7 @@ export class Analysis {
 
   private async analyse(name: string, address: string): Promise<Analysed> {
     const { engine } = this.workspace;
-    const source = await engine.request("codeToAnalyse", { code: name });
+    const source = await engine.request("codeToAnalyse", { code: name, entries: [] });
     if (this.current.peek()?.source.code !== source.code) this.current.value = null;
     const found: FoundFunction[] | string = await functionsOf(source).catch(
       (error: Error) => error.message,
