@@ -69,7 +69,7 @@ def test_from_an_author_s_page_to_a_reader_s_phone(ui, new_context, blog):
     page.goto(blog.publish(snippet.replace("<iframe", '<iframe sandbox="allow-scripts"')))
     embed = page.frame_locator("iframe")
     note, body = embed.get_by_role("region", name="Note"), embed.locator("body")
-    expect(note).to_contain_text("We start here. <img src=//example.com/x>")
+    expect(note).to_contain_text("1 of 3We start here. <img src=//example.com/x>")
     embed.get_by_role("button", name="Next note").click()
     expect(note).to_contain_text("This is the input.")
     expect(embed.locator(".noted-word")).to_contain_text("0x0")

@@ -1,6 +1,6 @@
 /** Writes a note about the step on show, or changes one. */
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { grouped } from "../../panels/format";
 import { Button } from "../../ui/Button";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
@@ -23,6 +23,7 @@ export function NoteDialog({ note, onClose }: DialogProps & { note?: AnyNote }) 
   const { run, engine, selectedCall, problems, dispatch } = useWorkspace();
   const [typed, setTyped] = useState<Record<string, unknown>>({ ...note });
   const [mistakes, setMistakes] = useState<Record<string, string>>({});
+  const isSaved = useRef(false);
   const view = run.view.value;
   const [isMoved, setMoved] = useState(!note);
   const step = view?.done ? "end" : (view?.position ?? 0);
@@ -44,6 +45,9 @@ export function NoteDialog({ note, onClose }: DialogProps & { note?: AnyNote }) 
       setMistakes(saved ? { text: "Write the note first." } : Object.fromEntries(byField));
       return false;
     }
+    // A dialog that is taken away reports that it has closed, which would save the note again.
+    if (isSaved.current) return true;
+    isSaved.current = true;
     onClose();
     dispatch(
       edit((old) => {
