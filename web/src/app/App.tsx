@@ -24,6 +24,9 @@ export function App() {
         <div class="workbench">
           <div class="writing" data-document>
             <Editor tools={<Place name="editorTools" />} underCode={<Place name="underCode" />} />
+            <div class="shelf shelf-code">
+              <Place name="code" />
+            </div>
             <Place name="input" />
           </div>
           <Machine />

@@ -56,9 +56,6 @@ export function Machine() {
             <ProgramStatus />
           </div>
         </div>
-        <div class="shelf shelf-code">
-          <Place name="code" />
-        </div>
         <div class="shelf shelf-result">
           {outcome === "Result" ? (
             <Result {...common} tabs={outcomeTabs} />

@@ -29,7 +29,7 @@ export type PlaceName =
   | "input"
   /** Above the sentences: what an author has to say. */
   | "lesson"
-  /** Panels about the code, under the listing. */
+  /** Panels about the code, between the editor and the input. */
   | "code"
   /** A panel that needs width, above the stack. */
   | "wide"

@@ -41,7 +41,7 @@ export function List<Name extends ListName>(props: Props<Name>) {
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLOListElement>(null);
   // Measured when they change, so that a step never has to read the layout.
-  const box = useRef({ top: 0, height: 0, row: 22, total: 0 }).current;
+  const box = useRef({ top: 0, width: 0, height: 0, row: 22, total: 0 }).current;
   const [, redraw] = useState(0);
 
   const total = page?.total ?? 0;
@@ -88,10 +88,12 @@ export function List<Name extends ListName>(props: Props<Name>) {
     const element = scroller.current;
     if (!element) return;
     const observer = new ResizeObserver(() => {
-      const wasInView = latest.current.isFocusInView();
+      // A new width can mean a new layout, in which the browser has reset the scroll.
+      const mustFollow = latest.current.isFocusInView() || box.width !== element.offsetWidth;
+      box.width = element.offsetWidth;
       box.height = element.clientHeight;
       box.row = Number.parseFloat(getComputedStyle(element).lineHeight);
-      if (wasInView) latest.current.follow();
+      if (mustFollow) latest.current.follow();
       latest.current.report();
     });
     observer.observe(element);

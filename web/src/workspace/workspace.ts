@@ -166,7 +166,10 @@ export class Workspace {
     const message =
       typeof given === "function" ? given(before.present.draft, after.present.draft) : given;
     if (message) this.banner.value = { message, action: this.undo };
-    else if (after.past !== before.past && this.banner.peek()?.action === this.undo) {
+    else if (
+      (after.past !== before.past || action.type === "open") &&
+      this.banner.peek()?.action === this.undo
+    ) {
       this.banner.value = null;
     } else this.dropRemark();
   }
