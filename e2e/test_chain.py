@@ -78,8 +78,9 @@ def test_a_shared_swap_needs_no_node(playground, chain, node, new_context, watch
     playground.press("Share")
     link = playground.field("Link").input_value()
     expect(playground.dialog).to_contain_text("too long for some chat tools")
-    snippet = playground.dialog.locator("textarea, pre").filter(has_text="<iframe").first
-    embed = re.search(r'src="([^"]+)"', snippet.text_content())[1].replace("&amp;", "&")
+    expect(playground.field("Snippet")).to_have_value(re.compile("rec="))
+    snippet = playground.field("Snippet").input_value()
+    embed = re.search(r'src="([^"]+)"', snippet)[1].replace("&amp;", "&")
     playground.press("Close")
     stored = playground.page.evaluate(
         "JSON.stringify([localStorage, sessionStorage, history.state])"

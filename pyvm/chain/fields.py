@@ -94,9 +94,5 @@ def _is_short_hex(text: str) -> bool:
     return len(text) <= 66 and bool(_HEX.fullmatch(text))
 
 
-def hex_address(address: Address) -> str:
-    return f"0x{address:040x}"
-
-
 def hex_word(word: int) -> str:
     return f"0x{word:064x}"

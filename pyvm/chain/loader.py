@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from pyvm.chain.fields import Field, hex_address
+from pyvm.chain.fields import Field
 from pyvm.chain.freezing import account_key, freeze, with_code_in_editor, with_values
 from pyvm.chain.lookups import ChainBlock, MinedTransaction, look_up_block, look_up_transaction
 from pyvm.chain.mid_block import MidBlockState, keys_named_in
@@ -20,6 +20,7 @@ from pyvm.chain.transactions import read_transaction
 from pyvm.errors import InputError
 from pyvm.evm.environment import Account
 from pyvm.evm.words import Address, Word
+from pyvm.evm.words import address_hex
 from pyvm.formats.pastes.chain_targets import Target
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.partial import StateKey
@@ -68,7 +69,7 @@ class Loader:
         """Its one call is yet to be run: see `completed`."""
         at, state = yield from self.block(number, chain_id)
         scenario = Scenario(
-            title=f"Contract {hex_address(address)[:10]}…",
+            title=f"Contract {address_hex(address)[:10]}…",
             fork=at.rules.fork,
             block=at.block,
             calls=(Call(address),),
@@ -77,7 +78,7 @@ class Loader:
         found = yield from code_addresses(scenario, address, state)
         if not found:
             raise InputError(
-                f"{hex_address(address)} has no code at block {at.block.number:,} of "
+                f"{address_hex(address)} has no code at block {at.block.number:,} of "
                 f"{chain_name(at.block.chain_id)}; check the address, the chain and the block"
             )
         accounts = {key: state.known[key] for key in map(account_key, found)}

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pyvm.assembly.text import plain
-from pyvm.chain.fields import Field, hex_address, hex_word
+from pyvm.chain.fields import Field, hex_word
 from pyvm.chain.headers import read_header
 from pyvm.chain.lookups import read_receipt
 from pyvm.chain.node.jobs import Job
@@ -22,6 +22,7 @@ from pyvm.chain.transactions import read_transaction, signed_to_json
 from pyvm.errors import InputError
 from pyvm.evm.environment import Block
 from pyvm.evm.transaction import Transaction
+from pyvm.evm.words import address_hex
 from pyvm.formats.pastes.framing import check_text_size
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.partial import EMPTY, StateKey
@@ -70,7 +71,7 @@ def read_pasted(text: str) -> Scenario:
     scenario = scenario_of(tx, read_receipt(receipt) if receipt else None, rules.fork, block, chain)
     source = _PastedState(parts["prestate"], is_genesis=config is not None)
     if StateKey("account", tx.sender) not in source.known:
-        sender = hex_address(tx.sender)
+        sender = address_hex(tx.sender)
         raise InputError(f"the prestate lacks the sender, {sender}, so it is another transaction's")
     job = replayed(scenario, source)
     try:
@@ -167,7 +168,7 @@ class _PastedState(StateSource):
             )
         if key.kind == "slot" and not self._is_genesis:
             raise InputError(
-                f"the transaction reads slot {hex_word(key.number)} of {hex_address(key.address)}, "
+                f"the transaction reads slot {hex_word(key.number)} of {address_hex(key.address)}, "
                 f"which the prestate lacks; paste its block too, and all of {_PRESTATE_WAY}"
             )
         self.known |= {each: EMPTY for each in keys if each.kind == "account"}

@@ -10,6 +10,8 @@ from pyvm.evm.environment import Account
 from pyvm.evm.words import Word
 from pyvm.formats.scenario.partial import EMPTY, StateKey, known_from
 
+_HASHES_OF_NO_CODE = (0, 0xC5D2460186F7233C927E7DB2DCC703C0E500B653CA82273B7BFAD8045D85A470)
+
 
 def read_prestate(prestate: Field) -> dict[StateKey, Account | Word]:
     accounts = {}
@@ -19,13 +21,10 @@ def read_prestate(prestate: Field) -> dict[StateKey, Account | Word]:
         balance, nonce = account.number_of("balance"), account.number_of("nonce", 64)
         data = code.data() if code else b""
         check_code_size(len(data))
-        if not data and account.get("codeHash") and account["codeHash"].hash() not in _NO_CODE:
+        if not data and account.number_of("codeHash") not in _HASHES_OF_NO_CODE:
             account.refuse("has a code's hash but no code; trace without disableCode")
         accounts[address.address()] = Account(balance, nonce, data, slots)
     return dict(known_from(accounts, {}))
-
-
-_NO_CODE = (0, 0xC5D2460186F7233C927E7DB2DCC703C0E500B653CA82273B7BFAD8045D85A470)
 
 
 class TracedState(StateSource):

@@ -5,13 +5,14 @@ from itertools import islice
 from typing import Any, Protocol
 
 from pyvm import limits
-from pyvm.chain.fields import Field, hex_address, hex_word
+from pyvm.chain.fields import Field, hex_word
 from pyvm.chain.node import faults
 from pyvm.chain.node.client import Client, Request
 from pyvm.chain.node.jobs import Job
 from pyvm.errors import LimitError
 from pyvm.evm.environment import Account
 from pyvm.evm.words import MASK, Word
+from pyvm.evm.words import address_hex
 from pyvm.formats.scenario.partial import StateKey
 
 _ACCOUNT_METHODS = ("eth_getBalance", "eth_getTransactionCount", "eth_getCode")
@@ -82,7 +83,7 @@ class BlockState(StateSource):
                 self._store.add({key: self.known[key] for key in wanted if key in self.known})
 
     def _requests(self, key: StateKey) -> list[Request]:
-        address = hex_address(key.address)
+        address = address_hex(key.address)
         if key.kind == "hash":
             return [Request("eth_getBlockByNumber", [hex(key.number), False])]
         if key.kind == "slot":

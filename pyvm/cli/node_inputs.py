@@ -14,6 +14,7 @@ from pyvm.formats.pastes import read_address, read_number
 from pyvm.formats.pastes.chain_targets import Target, find_target, read_transaction_target
 from pyvm.formats.scenario import to_json
 from pyvm.formats.scenario.model import Scenario
+from pyvm.formats.scenario.receipts import chain_notes
 
 NODE_OPTIONS = (
     click.option("--tx", metavar="HASH", help="Replay this transaction, in place of code."),
@@ -72,6 +73,14 @@ class NodeInput:
             return target
         with _about("--block"):
             return target._replace(block=read_number(self.block, bits=64))
+
+
+def show_chain_notes(scenario: Scenario) -> None:
+    notes = list(chain_notes(scenario))
+    if (chain := scenario.chain) and chain.address is not None:
+        notes.insert(0, f"This is the state of chain {chain.id} after block {chain.block_number}.")
+    for note in notes:
+        click.echo(f"Note: {note}", err=True)
 
 
 def how_to_load(text: str) -> str | None:

@@ -11,7 +11,7 @@ from pyvm.debug.timeline import Work, work_for
 from pyvm.errors import InputError, LimitError, Missing
 from pyvm.evm.state import Log
 from pyvm.evm.words import Address, address_hex
-from pyvm.formats.scenario.receipts import assumptions, matches_receipt, receipt_sentence
+from pyvm.formats.scenario.receipts import chain_notes, matches_receipt, receipt_sentence
 from pyvm.formats.scenario.world import start
 from pyvm.view.calls import CallRow, call_row
 from pyvm.view.decoded import Decoded, decoded_view
@@ -77,7 +77,7 @@ class OverviewReply(TypedDict):
     stopped: str | None  # why the call does not come to an end
     lacksState: bool  # a node could mend that
     lacksNames: bool  # the next view asks for them
-    assumptions: list[str]
+    notes: list[str]
 
 
 class _Making:
@@ -91,9 +91,9 @@ def overview(session: Session) -> OverviewReply:
     run, making = run_of(session), session.part(_Making)
     if making.run is not run:
         making.run, making.overview, making.work, making.limit = run, None, None, None
-    notes = list(assumptions(run.scenario))
+    notes = list(chain_notes(run.scenario))
     reply = OverviewReply(
-        summary=None, stopped=None, lacksState=False, lacksNames=False, assumptions=notes
+        summary=None, stopped=None, lacksState=False, lacksNames=False, notes=notes
     )
     if run.cursor is None:
         if run.move is None:

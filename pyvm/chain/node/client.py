@@ -13,6 +13,7 @@ from pyvm.chain.node.url import read_url, without_url
 _BATCH_SIZES = (100, 10, 3, 1)  # the limits that providers commonly set
 _SMALL_BATCH = 30  # beyond this, guesses would eat into a rate limit
 _POSTS_AT_ONCE = 6  # a browser's limit for one host
+_ROUNDS_TO_RECOVER = 12
 _FIRST_WAIT_SECONDS = 0.25
 _LONGEST_WAIT_SECONDS = 30
 
@@ -34,6 +35,7 @@ class Client:
         self.url = read_url(url)
         self._batch_size = _BATCH_SIZES[0]
         self._posts_at_once = _POSTS_AT_ONCE
+        self._good_rounds = 0  # in a row
 
     def call(self, progress: str, *requests: Request) -> Job[list[Any]]:
         """The results, in the order of the requests."""
@@ -59,7 +61,9 @@ class Client:
             if len(pending) < count:
                 failures = 0
             wait, remark = 0, ""
+            self._good_rounds = 0 if setbacks else self._good_rounds + 1
             if not setbacks:
+                self._speed_up()
                 continue
             (fault, said, retry_after), size = min(setbacks, key=lambda each: each[0].fault.tries)
             if fault.smaller_batch and size > 1:
@@ -83,6 +87,13 @@ class Client:
     def quote(self, text: str) -> str:
         """A node's text, fit for a message."""
         return shown(" ".join(without_url(text, self.url)[:1000].split()), 160)
+
+    def _speed_up(self) -> None:
+        """What made the batches small may have passed."""
+        if self._good_rounds % _ROUNDS_TO_RECOVER == 0:
+            larger = [size for size in _BATCH_SIZES if size > self._batch_size]
+            self._batch_size = min(larger, default=self._batch_size)
+            self._posts_at_once = _POSTS_AT_ONCE
 
     def _next_batches(self, pending: dict[int, Request]) -> list[list[int]]:
         # A gateway may refuse a whole batch for one method, so each optional one goes alone.

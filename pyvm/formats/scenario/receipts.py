@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pyvm.assembly.text import counted
 from pyvm.evm.machine import Machine
 from pyvm.evm.state import Log
+from pyvm.evm.words import address_hex
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.transactions import ChainReceipt
 from pyvm.formats.scenario.world import receipt_of
@@ -31,9 +32,11 @@ def receipt_sentence(call: Call, machine: Machine) -> str | None:
     return "Matches the receipt: the same status, gas and logs."
 
 
-def assumptions(scenario: Scenario) -> Iterator[str]:
-    """What a run on a chain's state takes for granted."""
+def chain_notes(scenario: Scenario) -> Iterator[str]:
+    """What to know of a run on a chain's state."""
     chain, fork = scenario.chain, scenario.fork.title
+    if chain and chain.address not in (None, scenario.program.address):
+        yield f"The program shown is the code of {address_hex(scenario.program.address)}."
     if chain and chain.rules_assumed:
         yield f"Chain {chain.id} may have rules of its own. This is run by mainnet's, as of {fork}."
     if chain and chain.block_assumed:

@@ -417,7 +417,7 @@ export interface OverviewReply {
   lacksState: boolean;
   /** the next view asks for them */
   lacksNames: boolean;
-  assumptions: string[];
+  notes: string[];
 }
 
 export interface Party {

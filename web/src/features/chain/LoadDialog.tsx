@@ -25,7 +25,6 @@ export function LoadDialog({ onClose }: DialogProps) {
           label="Transaction hash, address or explorer link"
           value={text}
           placeholder="0x…"
-          lines={1}
           autofocus={!text}
           onInput={setText}
         />

@@ -80,7 +80,7 @@ export function Overview() {
         {reply?.summary && <Verdict summary={reply.summary} />}
         {reply?.stopped && <p class="bad">{sentence(reply.stopped)}</p>}
         {!reply && <p class="faint">Running to the end…</p>}
-        {reply?.assumptions.map((text) => (
+        {reply?.notes.map((text) => (
           <p key={text} class="faint">
             {text}
           </p>

@@ -20,23 +20,17 @@ interface Row {
 
 export const Lists = memo(({ calls, transfers, events, changes }: Summary) => (
   <>
-    <div>
       <List name="Call tree" total={calls.total} rows={calls.rows.map(callRow)} />
-    </div>
-    <div>
       <List name="Transfers" total={transfers.total} rows={transfers.rows.map(transferRow)} />
       <List name="Events" total={events.total} rows={events.rows.map(eventRow)} />
-    </div>
-    <div>
       <List name="Changes" total={changes.total} rows={changes.rows.map(changeRow)} />
-    </div>
   </>
 ));
 
 function List({ name, total, rows }: { name: string; total: number; rows: Row[] }) {
   const { move } = useWorkspace();
   return (
-    <>
+    <div class={total ? undefined : "is-empty"}>
       <h3>
         {name} <span class="faint">{total ? grouped(total) : "none"}</span>
       </h3>
@@ -54,7 +48,7 @@ function List({ name, total, rows }: { name: string; total: number; rows: Row[] 
         ))}
       </ul>
       {total > rows.length && <p class="faint">And {grouped(total - rows.length)} more.</p>}
-    </>
+    </div>
   );
 }
 
@@ -100,7 +94,11 @@ function transferRow({ step, sender, recipient, amount, token, tokenId }: Transf
     ],
     content: (
       <span>
-        {sender.label} → {recipient.label} <b>{of("label")}</b>
+        <b>{of("label")}</b>
+        <span class="overview-values">
+          {" "}
+          {sender.label} → {recipient.label}
+        </span>
       </span>
     ),
   };
