@@ -104,7 +104,7 @@ def test_a_shared_swap_needs_no_node(playground, chain, node, new_context, watch
     fresh.press("Load")
     expect(fresh.region("Overview")).to_contain_text("As edited, this does not match")
     fresh.field("Calldata").fill(calldata("count()").hex())
-    expect(fresh.region("Overview")).to_contain_text("count()")
+    expect(fresh.region("Overview")).to_contain_text(re.compile("Success.*0x06661abd"))
 
 
 def test_a_link_offers_an_address_and_waits(playground, chain, node):

@@ -14,7 +14,7 @@ import click
 from pyvm import limits
 from pyvm.assembly.text import shown
 from pyvm.cli import printable
-from pyvm.cli.node_inputs import NODE_OPTIONS, NodeInput, how_to_load
+from pyvm.cli.node_inputs import NODE_OPTIONS, NodeInput, how_to_load, show_chain_notes
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import DEFAULT_FORK
 from pyvm.evm.words import Address
@@ -23,7 +23,6 @@ from pyvm.formats.pastes.chain_targets import is_prestate
 from pyvm.formats.scenario import open_draft, scenario_from, to_json
 from pyvm.formats.scenario.model import GAS, Scenario
 from pyvm.formats.scenario.opening import CONSTRUCTOR_SKIPPED, skips_constructor
-from pyvm.formats.scenario.receipts import assumptions
 
 Command = Callable[..., Any]
 
@@ -150,8 +149,8 @@ def scenario_input(command: Command) -> Command:
 
                 read = with_project(read, given.project, constructor_args, call, quiet)
             scenario = read.scenario(quiet=quiet, **call)
-            for note in () if quiet else assumptions(scenario):
-                click.echo(f"Note: {note}", err=True)
+            if not quiet:
+                show_chain_notes(scenario)
             return scenario
 
         return command(scenario=node.scenario(build), **options)

@@ -71,7 +71,8 @@ export function Overview() {
   const detail = chain && (
     <>
       {chainName(Number(chain.id))}
-      {block} <span class="mono">{subject}</span>
+      {block}
+      {subject && <span class="mono"> · {subject}</span>}
     </>
   );
   return (
