@@ -19,8 +19,7 @@ from pyvm.chain.state import BlockState, StateSource, Store
 from pyvm.chain.transactions import read_transaction
 from pyvm.errors import InputError
 from pyvm.evm.environment import Account
-from pyvm.evm.words import Address, Word
-from pyvm.evm.words import address_hex
+from pyvm.evm.words import Address, Word, address_hex
 from pyvm.formats.pastes.chain_targets import Target
 from pyvm.formats.scenario.model import Call, Scenario
 from pyvm.formats.scenario.partial import StateKey

@@ -11,8 +11,7 @@ from pyvm.chain.node.client import Client, Request
 from pyvm.chain.node.jobs import Job
 from pyvm.errors import LimitError
 from pyvm.evm.environment import Account
-from pyvm.evm.words import MASK, Word
-from pyvm.evm.words import address_hex
+from pyvm.evm.words import MASK, Word, address_hex
 from pyvm.formats.scenario.partial import StateKey
 
 _ACCOUNT_METHODS = ("eth_getBalance", "eth_getTransactionCount", "eth_getCode")

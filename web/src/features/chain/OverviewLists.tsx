@@ -20,10 +20,10 @@ interface Row {
 
 export const Lists = memo(({ calls, transfers, events, changes }: Summary) => (
   <>
-      <List name="Call tree" total={calls.total} rows={calls.rows.map(callRow)} />
-      <List name="Transfers" total={transfers.total} rows={transfers.rows.map(transferRow)} />
-      <List name="Events" total={events.total} rows={events.rows.map(eventRow)} />
-      <List name="Changes" total={changes.total} rows={changes.rows.map(changeRow)} />
+    <List name="Call tree" total={calls.total} rows={calls.rows.map(callRow)} />
+    <List name="Transfers" total={transfers.total} rows={transfers.rows.map(transferRow)} />
+    <List name="Events" total={events.total} rows={events.rows.map(eventRow)} />
+    <List name="Changes" total={changes.total} rows={changes.rows.map(changeRow)} />
   </>
 ));
 
