@@ -4,12 +4,32 @@ from itertools import chain
 
 import click
 
-from bench import browser, history, interaction, native, outline, replay, scripting, startup
+from bench import (
+    browser,
+    history,
+    interaction,
+    native,
+    outline,
+    precompiles,
+    replay,
+    scripting,
+    startup,
+)
 from bench.ratios import table
 from bench.workloads import all_workloads, build_peers
 from e2e.harness import chromium, served_site
 
-PARTS = ("native", "browser", "interaction", "outline", "startup", "history", "replay", "scripting")
+PARTS = (
+    "native",
+    "browser",
+    "interaction",
+    "outline",
+    "startup",
+    "history",
+    "precompiles",
+    "replay",
+    "scripting",
+)
 
 
 @click.command()
@@ -37,6 +57,8 @@ def main(parts: tuple[str, ...], rounds: int) -> None:
     if "history" in parts:
         for line in chain(history.memory_lines(), history.scaling_lines()):
             print(line, flush=True)
+    if "precompiles" in parts:
+        print(*precompiles.measure(rounds), sep="\n")
     if "replay" in parts:
         print(replay.measure())
     if "scripting" in parts:
