@@ -53,7 +53,9 @@ def test_a_token_is_deployed_minted_and_transferred_and_its_link_restores_the_mo
     ui.fill(amount="300")
     ui.run()
     expect(ui.region("Logs")).to_contain_text("Transfer(from: 0xca11…0001, to: 0xb0b, value: 300)")
-    expect(ui.region("Calls")).to_contain_text("Token.transfer(0xb0b, 300) → true")
+    expect(ui.region("Calls")).to_contain_text(
+        re.compile(r"Token.transfer\(to: 0xb0b, amount: 300\).*→ true")
+    )
     expect(ui.region("Storage")).to_contain_text("balanceOf[0xb0b]")
 
     ui.press("Reset")

@@ -20,7 +20,7 @@ from pyvm.contracts.project import is_build_info, read_project
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import Fork
 from pyvm.formats.pastes import read_code
-from pyvm.formats.pastes.compiler_text import read_compiler_text
+from pyvm.formats.pastes.code import compiler_output
 from pyvm.formats.scenario.model import Artifact, Scenario, SourceFile
 from pyvm.json_text import is_json, parse_json
 
@@ -108,9 +108,9 @@ def _text_of(path: Path) -> str:
 
 def _of_text(text: str | bytes, fork: Fork) -> Output:
     if isinstance(text, str):
-        if document := _vyper_lines(text) or (is_json(text) and parse_json(text)):
+        if document := _vyper_lines(text):
             return read_document(document)
-        if output := read_compiler_text(text):
+        if output := compiler_output(text):
             return output
     code = read_code(text, fork=fork, creation=True).code
     return Output("Creation code", [Compiled("", creation=code.hex())])

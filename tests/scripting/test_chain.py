@@ -156,6 +156,11 @@ def test_attaching_takes_an_abi_in_any_form(chain, token, build_info):
     assert (chain.at(token) == token.address, hasattr(token, "mint")) == (True, False)
 
 
+def test_a_build_is_read_as_people_paste_it(chain, build_info):
+    token = chain.deploy(f"```json\n{json.dumps(build_info)}\n```\n", 7, contract="Token")
+    assert token.balanceOf(chain.caller).returned == 7
+
+
 def test_state_and_time_are_set_and_snapshots_restored_in_any_order(chain, shop):
     def state():
         account = chain.balance(BOB), chain.storage(BOB, 1), chain.code(BOB)

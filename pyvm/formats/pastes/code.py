@@ -82,14 +82,8 @@ class _Reader:
         return Linker(self._libraries)
 
     def read(self, source: str) -> Reading:
-        text = plain(source)
-        if not is_json(text):
-            text = unframed(text, self._notes)
-        if is_json(text):
-            from pyvm.contracts.artifacts import read_document
-
-            return self._from_output(read_document(read_json(source, text)))
-        if output := read_compiler_text(text):
+        text = _unframed(source, self._notes)
+        if output := _output_in(source, text):
             return self._from_output(output)
         code, form, places = self._written(text)
         return Reading(
@@ -164,6 +158,27 @@ class _Reader:
             contracts=tuple(c.linked(linker) for c in contracts if c.abi or c.runtime_map),
             sources=tuple(output.sources),
         )
+
+
+def compiler_output(source: str) -> "Output | None":
+    """Its contracts, with their code still unlinked, if the text is a compiler's."""
+    try:
+        return _output_in(source, _unframed(source, []))
+    except TextError as error:
+        raise error.placed(source) from None
+
+
+def _unframed(source: str, notes: list[str]) -> str:
+    text = plain(source)
+    return text if is_json(text) else unframed(text, notes)
+
+
+def _output_in(source: str, text: str) -> "Output | None":
+    if not is_json(text):
+        return read_compiler_text(text)
+    from pyvm.contracts.artifacts import read_document
+
+    return read_document(read_json(source, text))
 
 
 def read_json(source: str, text: str) -> object:
