@@ -39,9 +39,9 @@ def read_breakpoint(text: str, scenario: Scenario, code: str = "program") -> Bre
         case "opcode":
             if not detail:
                 raise InputError("name an opcode, such as SSTORE")
-            return EventBreakpoint("opcode", opcode=detail)
+            return _on_opcode(detail)
     if kind[:1].isalpha() and not detail and kind.lower() != "line":
-        return EventBreakpoint("opcode", opcode=kind)
+        return _on_opcode(kind)
     raise InputError(f"{shown(text) or 'an empty text'} is no breakpoint; give {_FORMS}")
 
 
@@ -63,6 +63,13 @@ def describe(point: Breakpoint, scenario: Scenario) -> str:
         return what
     names = {address: name for name, address in _deployed(scenario).items()}
     return f"{what} {place} {names.get(point.address) or short_address(point.address)}"
+
+
+def _on_opcode(name: str) -> EventBreakpoint:
+    try:
+        return EventBreakpoint("opcode", opcode=name)
+    except InputError as error:
+        raise InputError(error.cause) from None  # typed text has no field to name
 
 
 def _account(text: str, scenario: Scenario) -> Address | None:

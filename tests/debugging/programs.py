@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyvm import assemble
 from pyvm.evm.environment import Account
+from pyvm.evm.forks import FORKS
 from pyvm.evm.interpreter import Interpreter
 from pyvm.formats.scenario.model import PROGRAM_ADDRESS, Call, Program, Scenario
 from pyvm.formats.scenario.world import start, starting_world
@@ -52,6 +53,7 @@ def calling_scenario(seed):
     text = source(rng, CALLEES, 8)
     return Scenario(
         Program(assemble(text), source=text),
+        fork=FORKS["osaka" if seed % 3 else "amsterdam"],
         accounts={**accounts, PROGRAM_ADDRESS: Account(balance=5)},
         calls=(Call(gas=rng.choice([90_000, 3_000_000, 3_000_000])),),
     )

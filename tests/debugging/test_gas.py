@@ -59,9 +59,13 @@ def test_every_sum_is_the_gas_used(seed):
     used = debugger.result.gas_used
     assert totals(session) == {used}
     assert session.survey()["gasOnNoLine"] == "0"
-    assert all(step.gas >= 0 for step in steps)
+    # Only state gas is ever given back.
+    assert draft["fork"] == "amsterdam" or all(step.gas >= 0 for step in steps)
     for call in session.move("end", {"calls": {"start": 0, "count": 500}})["calls"]["rows"]:
-        if call["end"] > call["start"] + 1 or not call["depth"]:  # it took steps of its own
+        has_steps = call["end"] > call["start"] + 1
+        # A failing step also gives back the state gas that the sender paid for a new account.
+        is_exact = draft["fork"] != "amsterdam" or call["outcome"] == "success"
+        if (has_steps and is_exact) or not call["depth"]:
             assert sum(step.gas for step in steps[call["start"] : call["end"]]) == int(
                 call["gasUsed"]
             )

@@ -49,4 +49,4 @@ def test_the_selector_of_a_typed_call_and_a_mask_are_named():
     source = "PUSH0 CALLDATALOAD PUSH 224 SHR PUSH 0x" + "ff" * 20
     session = LocalSession(source, calls=[{"form": {"signature": "add(uint256)", "args": ["5"]}}])
     rows = session.move("end")["stack"]["rows"]
-    assert [row["meaning"] for row in rows] == ["2^160 − 1", "add(uint256)"]
+    assert [row["meaning"] for row in rows] == ["2^160 − 1", "add(uint256)?"]  # no ABI confirms it

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Hex } from "../engine/scenario";
 import type { Reading, StackRow } from "../engine/view";
 import { Button } from "../ui/Button";
-import { classes, gloss, grouped, READINGS, read, shortened } from "./format";
+import { brief, classes, gloss, READINGS, read, shortened } from "./format";
 
 /** When space runs out the middle is cut, and this many characters stay at the end. */
 const TAIL = 6;
@@ -75,13 +75,13 @@ interface GlossProps {
 export function Gloss({ of: { value, reading, meaning }, shown }: GlossProps) {
   const texts: Record<Reading, () => string> = {
     hex: () => "",
-    decimal: () => grouped(value),
-    signed: () => grouped(read(value, "signed")),
+    decimal: () => brief(value),
+    signed: () => brief(read(value, "signed")),
     address: () => "address",
     text: () => read(value, "text"),
   };
   const text = shown !== "hex" ? "" : (meaning ?? (reading ? texts[reading]() : gloss(value)));
-  const needsRoom = text && (meaning || reading === "text" || reading === "signed");
+  const needsRoom = text && (meaning || (reading !== "address" && value.length > 12));
   return <span class={classes("gloss", needsRoom && "meaning")} data-gloss={text} title={text} />;
 }
 

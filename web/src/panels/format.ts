@@ -52,6 +52,16 @@ export function gloss(word: Hex): string {
     : "";
 }
 
+/** "1,000,000", and past twelve digits "1.5e18" or "≈1.235e18". */
+export function brief(amount: Amount): string {
+  const digits = BigInt(amount).toString();
+  if (digits.replace("-", "").length <= 12) return grouped(amount);
+  const text = Number(digits)
+    .toExponential(3)
+    .replace(/\.?0*e\+/, "e");
+  return /^-?\d{4}0+$/.test(digits) ? text : `≈${text}`;
+}
+
 export function ether(wei: Amount): string {
   const size = wei.replace("-", "");
   if (size.length < 13) return `${grouped(wei)} wei`;
