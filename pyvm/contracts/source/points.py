@@ -28,7 +28,7 @@ class Point:
     function: Function | None = None  # whose epilogue it is
     may_begin: bool = True  # false in the middle of its statement
     is_shared: bool = False  # several statements lead here
-    is_hint: bool = False  # it only takes a value that its statement pushed
+    is_hint: bool = False  # it only pushes or takes a value of its statement's
 
 
 @dataclass(slots=True)
@@ -125,7 +125,10 @@ def _hints(code: "SourceCode", block: _Block) -> dict[int, Statement]:
         count = len(opcode.inputs)
         pushers[:0] = [None] * (count - len(pushers))
         if opcode.kind in (PUSH, DUP):
-            pushers.append(code.statement_at(code.spans.get(pc)))
+            pushers.append(pusher := code.statement_at(code.spans.get(pc)))
+            # `return 1;` does no work at all. No statement comes before a function's first.
+            if pusher and pusher.function and pusher is pusher.function.statements[0]:
+                hints[pc] = pusher
         elif opcode.kind == SWAP:
             pushers[-1], pushers[-count] = pushers[-count], pushers[-1]
         else:
