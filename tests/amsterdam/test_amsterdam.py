@@ -40,6 +40,18 @@ def test_state_tests_agree_with_the_peer(peer):
     assert len(folders) > 40
 
 
+def test_a_slot_that_a_child_empties_gives_its_parent_the_gas_back(peer):
+    """No generated program meets this, the last of the peer's departures."""
+    code = """CALLDATASIZE PUSH child JUMPI  PUSH 1 PUSH 9 SSTORE
+    PUSH0 PUSH0 PUSH 1 PUSH0 ADDRESS GAS DELEGATECALL  GAS PUSH 8 SSTORE STOP
+    child: JUMPDEST PUSH0 PUSH 9 SSTORE"""
+    test = generate(0)
+    to = next(iter(test["pre"]))
+    test["pre"][to]["code"] = f"0x{pyvm.assemble(code).hex()}"
+    test["transaction"] |= {"to": to, "data": ["0x"], "gasLimit": [hex(10**6)]}
+    assert compare(peer, test)[0] == "spill repaid"
+
+
 def run(code, **options):
     return pyvm.run(code, fork="amsterdam", **options)
 
