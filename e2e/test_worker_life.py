@@ -2,6 +2,8 @@
 
 import gzip
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -75,3 +77,32 @@ def test_a_worker_that_never_answers_is_replaced_at_the_same_step(page, site_url
     expect_at(page, 1)
     press(page, "Step")
     expect_stack(page, "0x2", "0x3")
+
+
+STARTS_FROM_THE_TABLE = """
+import { readFileSync } from "node:fs";
+import { loadPyodide } from "pyodide";
+const pyodide = await loadPyodide({ stdLibURL: process.argv[1] });
+pyodide.runPython(readFileSync(0, "utf8"));
+"""
+CHECK_THE_TABLE = """
+import collections, dataclasses, re, sitecustomize as ours
+patterns = [key for key in ours.COMPILED if isinstance(key[1], int)]
+assert len(patterns) > 50 and {key[1] for key in ours.COMPILED} >= {"exec", "eval"}
+assert re._compiler.compile is ours._pattern
+assert all(ours._pattern(*key) == ours._compile_pattern(*key) for key in patterns)
+before = len(ours.COMPILED)
+assert dataclasses.make_dataclass("A", ["unheard_of"])(1).unheard_of == 1
+assert collections.namedtuple("B", ["unheard_of"])(2).unheard_of == 2
+assert len(ours.COMPILED) >= before + 2
+"""
+
+
+def test_the_private_hooks_of_the_start_are_used_and_give_what_python_would(tmp_path):
+    (packed,) = built_site().glob("assets/stdlib-*.bin")
+    library = tmp_path / "stdlib.zip"
+    library.write_bytes(gzip.decompress(packed.read_bytes()))
+    command = ["node", "--input-type=module", "--eval", STARTS_FROM_THE_TABLE, library]
+    web = Path(__file__).parents[1] / "web"
+    ran = subprocess.run(command, input=CHECK_THE_TABLE, cwd=web, text=True, capture_output=True)
+    assert ran.returncode == 0, ran.stderr[-600:]

@@ -7,7 +7,7 @@ import { Functions } from "./StackTrace";
 const STRIDES: [Stride, string][] = [
   ["into", "into calls"],
   ["over", "over calls"],
-  ["out", "in the caller"],
+  ["out", "out to the caller"],
 ];
 
 interface Props extends PanelProps {
