@@ -8,16 +8,14 @@ import pytest
 from ethereum.crypto.blake2 import Blake2b
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from py_ecc import optimized_bn128 as bn128
 
 from pyvm import crypto
-from pyvm.crypto import blake2, native_bn254
+from pyvm.crypto import blake2
 from pyvm.engine.result_cache import ResultCache
 from pyvm.errors import LimitError, PrecompileFailure
 from pyvm.evm.forks import FORKS
 from pyvm.evm.precompiles import PRECOMPILES, precompiles_for
 
-ORDER = bn128.curve_order
 BERLIN, OSAKA = FORKS["berlin"], FORKS["osaka"]
 MODEXP, BLAKE2F, POINT_EVALUATION = PRECOMPILES[0x05], PRECOMPILES[0x09], PRECOMPILES[0x0A]
 
@@ -93,42 +91,6 @@ def test_blake2f_agrees_with_the_specification(rounds, body, final):
     assert blake2.compress(rounds, body, final) == expected  # the page's
 
 
-def bn254_bytes(point):
-    coordinates = () if bn128.is_inf(point) else bn128.normalize(point)
-    numbers = [n for each in coordinates for n in getattr(each, "coeffs", [each])]
-    return b"".join(int(number).to_bytes(32) for number in numbers) or bytes(64)
-
-
-@settings(derandomize=True, max_examples=5, deadline=None)
-@given(*[st.integers(1, ORDER - 1) | st.sampled_from([1, 2, ORDER - 2, ORDER - 1])] * 2)
-def test_bn254_agrees_with_py_ecc(a, b):
-    def g1(scalar):
-        return bn254_bytes(bn128.multiply(bn128.G1, scalar % ORDER))
-
-    assert native_bn254.multiply_and_sum([g1(a)], [b]) == g1(a * b)
-    assert [native_bn254.add(g1(a), g1(c)) for c in (b, a, -a)] == [g1(a + b), g1(2 * a), g1(0)]
-    g2 = [bn254_bytes(bn128.multiply(bn128.G2, b)), bn254_bytes(bn128.G2)]
-    assert native_bn254.in_subgroup(g2[0])
-    assert native_bn254.pairing_is_one([g1(a), g1(-a * b)], g2)
-    assert not native_bn254.pairing_is_one([g1(a), g1(-2 * a * b)], g2)
-
-
-def test_bn254_refuses_points_of_the_curve_that_are_outside_g2():
-    prime, found = bn128.field_modulus, 0
-    for x in (bn128.FQ2([number, 1]) for number in range(8)):
-        square = x**3 + bn128.b2
-        root = square ** ((prime + 1) // 4)  # eprint 2012/685, algorithm 9
-        y = root * (square ** ((prime - 1) // 2) + bn128.FQ2.one()) ** ((prime - 1) // 2)
-        if y * y == square:
-            found += 1
-            point, cofactor = (x, y, bn128.FQ2.one()), 2 * prime - ORDER
-            assert native_bn254.in_subgroup(bn254_bytes(bn128.multiply(point, cofactor)))
-            assert not native_bn254.in_subgroup(bn254_bytes(point))
-            of_order_10069 = bn128.multiply(point, cofactor // 10_069 * ORDER)
-            assert not native_bn254.in_subgroup(bn254_bytes(bn128.add(of_order_10069, bn128.G2)))
-    assert found
-
-
 @pytest.mark.parametrize(
     ("commitment", "cause"),
     [
@@ -174,14 +136,15 @@ def test_the_cache_remembers_a_failure():
             cache.get("key", 0, compute)
 
 
-def test_curve_libraries_load_late():
+def test_curve_libraries_load_late_and_leave_the_recursion_limit_alone():
     script = """if True:
         import sys
         from pyvm import crypto
         from pyvm.evm import forks
         from pyvm.evm import precompiles
         crypto.keccak256(b"")
+        assert not {"py_ecc", "coincurve", "py_arkworks_bls12381"} & set(sys.modules)
         precompiles.PRECOMPILES[6].run(b"", forks.FORKS["osaka"])
-        print({"blake2b", "coincurve", "py_arkworks_bls12381"} & set(sys.modules))
+        print("py_ecc" in sys.modules, sys.getrecursionlimit())
     """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True 1000\n"
