@@ -3,7 +3,7 @@
 import * as files from "virtual:python";
 import type { PyodideAPI } from "pyodide";
 import { hashes } from "./crypto";
-import { Downloads, downloadNow, gunzip } from "./downloads";
+import { Downloads, downloadNow, gunzip, urlOf } from "./downloads";
 import type { Loading, WorkerMessage } from "./messages";
 
 const PROGRESS_MS = 50;
@@ -40,8 +40,8 @@ function report(stage: Loading["stage"]): void {
 }
 
 /** Pyodide waits for ever if its WebAssembly will not compile, so a slow start is looked into. */
-function explainSlowStart(wasm: Blob): () => void {
-  const compile = () => wasm.arrayBuffer().then(WebAssembly.compile).catch(fail);
+function explainSlowStart(wasm: ArrayBuffer): () => void {
+  const compile = () => WebAssembly.compile(wasm).catch(fail);
   const timer = setTimeout(compile, SLOW_START_MS);
   return () => clearTimeout(timer);
 }
@@ -49,13 +49,13 @@ function explainSlowStart(wasm: Blob): () => void {
 /** Pyodide reports neither progress nor failure, so it is handed files that have already come. */
 async function loadRuntime(): Promise<PyodideAPI> {
   const [wasm, stdlib, loader, glue] = await Promise.all([
-    downloads.fetch(files.wasm, "application/wasm"),
+    downloads.fetch(files.wasm),
     downloads.fetch(files.stdlib).then(gunzip),
     import(/* @vite-ignore */ files.loader.url) as Promise<typeof import("pyodide")>,
     import(/* @vite-ignore */ files.glue.url),
   ]);
   report("starting");
-  const [wasmUrl, stdLibURL] = [URL.createObjectURL(wasm), URL.createObjectURL(stdlib)];
+  const [wasmUrl, stdLibURL] = [urlOf(wasm, "application/wasm"), urlOf(stdlib, "application/zip")];
   const started = explainSlowStart(wasm);
   const pyodide = await loader.loadPyodide({
     // Pyodide appends its file's name, which the `#` makes a fragment.
@@ -80,7 +80,7 @@ async function start(): Promise<(request: string) => string> {
   const [pyodide, { curves }, wheel] = await loading;
   report("installing");
   pyodide.pyimport("late_imports").install((part: string) => downloadNow(files.parts[part] ?? ""));
-  pyodide.FS.writeFile(`/tmp/${files.wheelName}`, new Uint8Array(await wheel.arrayBuffer()));
+  pyodide.FS.writeFile(`/tmp/${files.wheelName}`, new Uint8Array(wheel));
   await pyodide.runPythonAsync(INSTALL);
   pyodide.pyimport("pyvm.crypto.browser").install(hashes, curves);
   return pyodide.runPython(START);
