@@ -44,7 +44,7 @@ test-webkit: site chromium .venv/.webkit
 	$(PY) -m e2e.install_browser webkit
 	xvfb-run --auto-servernum $(PY) -m pytest e2e -m webkit
 
-test-install: chromium
+test-install: site chromium
 	$(PY) -m pytest e2e -m install
 
 conformance: site chromium tools

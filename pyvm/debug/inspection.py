@@ -105,9 +105,18 @@ class Inspection:
         if name := self.account_name(address):
             return name
         label, short = self.label_of(code), short_address(address)
-        if label and address == self.scenario.program.address:
+        if label and self._only_holders.get(label) == address:
             return label
         return f"{label} {short}" if label else short
+
+    @cached_property
+    def _only_holders(self) -> dict[str | None, Address | None]:
+        """By an artifact's name: the account that has its code at the start, if just one does."""
+        holders: dict[str | None, Address | None] = dict.fromkeys(self._address_names.values())
+        for address, account in self.world.items():
+            label = self.label_of(account.code)
+            holders[label] = None if label in holders else address
+        return holders
 
     @cached_property
     def _address_names(self) -> dict[Address | None, str]:

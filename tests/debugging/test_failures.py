@@ -119,3 +119,12 @@ def test_only_what_stands_has_a_tick_and_nothing_logged_or_written_vanishes(seed
     }
     rows = view["storage"]["rows"]
     assert written <= {(int(r["address"], 16), int(r["slot"], 16), r["transient"]) for r in rows}
+
+
+def test_a_contracts_name_stands_alone_only_if_one_account_has_its_code():
+    artifacts = [{"name": "Pair", "runtime": "0x5b00"}, {"name": "Token", "runtime": "0x5b5b00"}]
+    codes = {"0xaa": "0x5b00", "0xbb": "0x5b00", "0xcc": "0x5b5b00"}
+    accounts = [{"address": address, "code": code} for address, code in codes.items()]
+    session = LocalSession(" ".join(map(call, codes)), accounts=accounts, artifacts=artifacts)
+    labels = [row["label"] for row in session.move("end")["calls"]["rows"][1:]]
+    assert labels == ["Pair 0xaa", "Pair 0xbb", "Token"]

@@ -134,7 +134,16 @@ export default {
     if (isLight) page.dataset.theme = isLight === "true" ? "light" : "dark";
     host.dataset.lmSuppressShortcuts = "true";
     host.attachShadow({ mode: "open" }).append(style, page);
-    render(<Notebook player={new KernelPlayer(model)} />, page);
-    return () => render(null, page);
+    // The output joins the document later, and panels cannot scroll to the step before that.
+    const observer = new ResizeObserver(() => {
+      if (host.clientWidth === 0) return;
+      observer.disconnect();
+      requestAnimationFrame(() => render(<Notebook player={new KernelPlayer(model)} />, page));
+    });
+    observer.observe(host);
+    return () => {
+      observer.disconnect();
+      render(null, page);
+    };
   },
 };
