@@ -115,8 +115,8 @@ def test_a_line_is_charged_for_the_helpers_that_it_calls(ledger):
     paying = ledger(PAY)
     gas = gas_by_line(paying)
     assert 22_100 <= gas[paying.line_of("balances[to]")] < 24_000  # a cold slot's first write
-    assert gas[paying.line_of("contract Ledger")] < 1_000
-    assert 0 <= int(paying.survey()["results"][-1]["gasUsed"]) - sum(gas.values()) < 50
+    assert gas.get(paying.line_of("contract Ledger"), 0) < 1_000
+    assert sum(gas.values()) == int(paying.survey()["results"][-1]["gasUsed"])
 
 
 @each_mode
