@@ -21,6 +21,7 @@ def test_the_public_names():
     assert set(pyvm.__all__) == {
         *("run", "Debugger", "assemble", "disassemble"),
         *("Result", "Step", "Instruction", "InputError"),
+        *("replay", "Chain", "Reverted"),
     }
     for entry in (pyvm.run, pyvm.Debugger):
         assert list(inspect.signature(entry).parameters) == [
