@@ -266,13 +266,8 @@ def test_no_panel_moves_between_steps(ui):
         ("Memory", "PUSH1 0xab PUSH3 0x0fffff MSTORE8 PUSH0 MLOAD", "fffe0"),
         ("Memory", "PUSH1 0xab PUSH4 0x03ffffff MSTORE8 PUSH0 MLOAD", "3ffffe0"),
         ("Stack", "60ab" + "5f" * 1023, "0xab"),
-        (
-            "Logs",
-            "PUSH 10000 a: JUMPDEST DUP1 PUSH0 PUSH0 LOG1 PUSH 1 SWAP1 SUB DUP1 PUSH a JUMPI",
-            "topics 0x1data",
-        ),
     ],
-    ids=["24 kB of code", "1 MB of memory", "64 MB of memory", "1,024 words", "10,000 logs"],
+    ids=["24 kB of code", "1 MB of memory", "64 MB of memory", "1,024 words"],
 )
 def test_long_lists_draw_only_what_is_in_view(ui, region, source, last):
     ui.load(source, calls=[{"gas": str(2**40)}])
@@ -283,6 +278,16 @@ def test_long_lists_draw_only_what_is_in_view(ui, region, source, last):
     scroller.evaluate("list => list.scrollTo(0, list.scrollHeight)")
     expect(ui.rows(region).filter(has_text=last)).to_be_in_viewport()
     assert ui.rows(region).count() < 60
+
+
+def test_many_logs_come_in_pages(ui):
+    ui.load("PUSH 10000 a: JUMPDEST DUP1 PUSH0 PUSH0 LOG1 PUSH 1 SWAP1 SUB DUP1 PUSH a JUMPI")
+    ui.run()
+    ui.press("Last logs")
+    expect(ui.rows("Logs").last).to_contain_text("topics 0x1data")
+    ui.press("First logs")
+    expect(ui.rows("Logs").first).to_contain_text("topics 0x2710data")
+    assert ui.rows("Logs").count() < 60
 
 
 def test_steps_that_are_drawn_ahead_keep_the_worker_in_place(ui):

@@ -15,7 +15,15 @@ export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
   const { start = 0, total = 0, rows = [], focus = null } = view?.logs ?? {};
   const printed = view?.console ?? [];
   const later = total - start - rows.length;
-  const turnTo = (first: number) => onWindow?.("logs", Math.max(0, first), AT_A_TIME, true);
+  const turn = (label: string, first: number) => (
+    <button
+      type="button"
+      class="link"
+      onClick={() => onWindow?.("logs", Math.max(0, first), AT_A_TIME, true)}
+    >
+      {label}
+    </button>
+  );
 
   useLayoutEffect(() => {
     onWindow?.("logs", start, AT_A_TIME, rows.length < Math.min(AT_A_TIME, total));
@@ -30,30 +38,15 @@ export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
     <Panel name="Logs" tabs={tabs} detail={total > 0 && counted(total, "log")}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
       <div class="logs" ref={box} tabIndex={0}>
-        {start > 0 && (
-          <button type="button" class="link" onClick={() => turnTo(start - AT_A_TIME)}>
-            {grouped(start)} earlier
-          </button>
-        )}
+        {start > 0 && turn(`${grouped(start)} earlier`, start - AT_A_TIME)}
+        {start > AT_A_TIME && turn("First logs", 0)}
         <ol class="mono">
           {rows.map((log, index) => (
             <Log key={start + index} log={log} isNew={start + index === focus} />
           ))}
         </ol>
-        {later > 0 && (
-          <button type="button" class="link" onClick={() => turnTo(start + rows.length)}>
-            {grouped(later)} later
-          </button>
-        )}
-        {printed.length > 0 && (
-          <ol class="mono" aria-label="console.log">
-            {printed.map(({ step, text }) => (
-              <li key={step} class={classes("log printed", step === view?.position && "made")}>
-                {text}
-              </li>
-            ))}
-          </ol>
-        )}
+        {later > 0 && turn(`${grouped(later)} later`, start + rows.length)}
+        {later > AT_A_TIME && turn("Last logs", total - AT_A_TIME)}
         {view && total + printed.length === 0 && <p class="faint">Nothing has been logged.</p>}
       </div>
     </Panel>
