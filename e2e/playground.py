@@ -37,7 +37,8 @@ class Playground:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def field(self, name):
-        return self.page.get_by_label(name, exact=True)
+        """Not the panel that may have the same name."""
+        return self.page.get_by_label(name, exact=True).and_(self.page.locator(":not(section)"))
 
     def region(self, name):
         return self.page.get_by_role("region", name=name, exact=True)

@@ -47,7 +47,8 @@ def guess_symbols(text: Text, ranges: Iterable[tuple[int, int]]) -> Json:
     symbols: Json = {"contracts": [], "functions": [], "initialisers": [], "types": {}}
     closings = dict(_braces(source))
     waiting = sorted({*ranges, *_unmapped(source, closings)}, key=lambda one: (one[0], -one[1]))
-    owner, owner_end, function_end, is_yul = None, 0, 0, False
+    owner, owner_end, function_end = None, 0, 0
+    is_yul = source.lstrip().startswith(b"{")  # a bare block, with no object around it
     bodies = []
     for kind, name, start, opening, end in sorted(
         _definitions(source, closings), key=lambda one: one[2]
