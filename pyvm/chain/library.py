@@ -1,7 +1,9 @@
 """Loading from a node with Python's own I/O, for the library and the command line."""
 
 import os
+from threading import Thread
 
+from pyvm import crypto
 from pyvm.chain.disk_cache import DiskStore
 from pyvm.chain.loader import Loader
 from pyvm.chain.node.http import Connection, Progress
@@ -15,4 +17,6 @@ def connect(
     if url is None:
         raise InputError("there is no node to ask; give its URL (--rpc-url), or set ETH_RPC_URL")
     loader = Loader(url, DiskStore if cache else None)
+    # Importing Keccak takes about as long as a round trip, so it is done during the first.
+    Thread(target=crypto.primitives).start()
     return loader, Connection(loader.client.url, progress)

@@ -49,7 +49,10 @@ class NodeInput:
         with _progress_line() as progress:
             loader, connection = connect(self.rpc_url, progress, cache=not self.no_cache)
             if target:
-                scenario = build(json.dumps(to_json(connection.finish(loader.target(target)))))
+                loaded = connection.finish(loader.target(target))
+                scenario = build(json.dumps(to_json(loaded)))
+                if target.transaction is not None and scenario == loaded:
+                    return scenario  # no option changed it, so it has all that it reads
             assert scenario is not None
             return connection.finish(loader.completed(scenario))
 

@@ -49,6 +49,7 @@ class NodeServer(ThreadingHTTPServer):
         self.answer, self.latency, self.cors = answer, latency, cors
         self.intercept = lambda request: None
         self.asked = []  # (method, params), of those that were answered
+        self.callers = []  # of each post: the connection, the path and the headers
         self.posts = []  # when each began and ended
         self.url = f"http://127.0.0.1:{self.server_port}/v2/{KEY}?token={KEY[::-1]}"
 
@@ -86,13 +87,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server, began = self.server, time.monotonic()
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])) or "[]")
+        server.callers.append((self.client_address, self.path, self.headers))
         reply = server.intercept(request) or Raw(200, server.reply_to(request))
         time.sleep(max(began + server.latency - time.monotonic(), 0))
         server.posts.append((began, time.monotonic()))
         self._send(reply)
 
     def _send(self, reply):
-        body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
+        body = body.encode() if isinstance(body, str) else body
         cors = [("Access-Control-Allow-Origin", "*")] if self.server.cors else []
         with suppress(OSError):
             self.send_response(reply.status)

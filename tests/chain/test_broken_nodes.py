@@ -1,5 +1,7 @@
 """Each way in which a node fails gets a message with its cause, and none repeats the URL."""
 
+import base64
+import gzip
 import itertools
 import json
 import random
@@ -83,6 +85,36 @@ def test_a_node_that_is_down(recording, waits):
         url = f"http://127.0.0.1:{unused.getsockname()[1]}/{KEY}"
         assert "cannot be reached" in refusal(recording, url)
     assert waits == [0.25, 0.5]
+
+
+def test_a_login_gzip_and_kept_connections(recording, node):
+    def zipped(request):
+        body = gzip.compress(json.dumps(node.reply_to(request)).encode())
+        return Raw(200, body, [("Content-Encoding", "gzip")])
+
+    node.intercept = zipped
+    url = node.url.replace("//", "//me:p%40ssé@")
+    assert pyvm.replay(recording.hash, rpc_url=url).matches_receipt
+    logins = {headers["Authorization"] for _, _, headers in node.callers}
+    assert logins == {"Basic " + base64.b64encode("me:p@ssé".encode()).decode()}
+    assert len({connection for connection, _, _ in node.callers}) <= 3 < len(node.callers)
+
+
+def test_the_environments_proxy(recording, node, monkeypatch):
+    with serving(recording.answer) as proxy:
+        monkeypatch.setenv("http_proxy", f"127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "")
+        assert pyvm.replay(recording.hash, rpc_url=node.url).matches_receipt
+        assert {path for _, path, _ in proxy.callers} == {node.url}
+        assert not node.callers
+    monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{proxy.server_port}")
+    assert "not an HTTP proxy" in refusal(recording, node.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert pyvm.replay(recording.hash, rpc_url=node.url).matches_receipt
+
+
+def test_https_to_a_plain_node(recording, node):
+    assert "no secure connection" in refusal(recording, node.url.replace("http", "https"))
 
 
 def test_a_slow_node(recording, node, monkeypatch):

@@ -38,6 +38,7 @@ export async function licences(): Promise<string> {
     read(PROJECT, "licenses/README.md"),
     ...texts.map((name) => `${name}\n\n${read(PROJECT, "licenses", name)}`),
     await compilerNotice(),
+    packageNotice("node_modules/viem"), // the build takes its list of chains
     ...shipped.map(([path]) => packageNotice(path)),
   ].join(`\n${"-".repeat(80)}\n\n`);
 }

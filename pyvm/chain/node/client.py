@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 from pyvm.assembly.text import shown
 from pyvm.chain.node import faults
 from pyvm.chain.node.faults import Fault
-from pyvm.chain.node.jobs import HttpReply, Job, Round
+from pyvm.chain.node.jobs import POSTS_AT_ONCE, HttpReply, Job, Round
 from pyvm.chain.node.url import read_url, without_url
 
 _BATCH_SIZES = (100, 10, 3, 1)  # the limits that providers commonly set
 _SMALL_BATCH = 30  # beyond this, guesses would eat into a rate limit
-_POSTS_AT_ONCE = 6  # a browser's limit for one host
 _ROUNDS_TO_RECOVER = 12
 _FIRST_WAIT_SECONDS = 0.25
 _LONGEST_WAIT_SECONDS = 30
@@ -34,7 +33,7 @@ class Client:
     def __init__(self, url: str) -> None:
         self.url = read_url(url)
         self._batch_size = _BATCH_SIZES[0]
-        self._posts_at_once = _POSTS_AT_ONCE
+        self._posts_at_once = POSTS_AT_ONCE
         self._good_rounds = 0  # in a row
 
     def call(self, progress: str, *requests: Request) -> Job[list[Any]]:
@@ -93,7 +92,7 @@ class Client:
         if self._good_rounds % _ROUNDS_TO_RECOVER == 0:
             larger = [size for size in _BATCH_SIZES if size > self._batch_size]
             self._batch_size = min(larger, default=self._batch_size)
-            self._posts_at_once = _POSTS_AT_ONCE
+            self._posts_at_once = POSTS_AT_ONCE
 
     def _next_batches(self, pending: dict[int, Request]) -> list[list[int]]:
         # A gateway may refuse a whole batch for one method, so each optional one goes alone.

@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 T = TypeVar("T")
 
 TIMEOUT_SECONDS = 30
+POSTS_AT_ONCE = 6  # a browser's limit for one host
 
 NoReply = Literal["unreachable", "timeout", "certificate", "cors", "insecure", "too large"]
 
