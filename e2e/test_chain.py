@@ -33,8 +33,7 @@ def playground(module_context, site_url):
 
 
 def offer(playground, text, node):
-    playground.load("STOP")
-    playground.code.fill(text)
+    playground.code.fill(text)  # over whatever was loaded before
     playground.field("Node URL").fill(node.url)
 
 
@@ -70,8 +69,11 @@ def test_a_failure_leads_to_where_it_began(playground, chain, node):
 
 
 def test_a_shared_swap_needs_no_node(playground, chain, node, new_context, watch):
-    overview = load(playground, chain.hashes["swap"], node)
-    expect(overview).to_contain_text(MATCHES)
+    with serving(chain.answer_standard) as first:
+        watch.origins.append(first.url)
+        overview = load(playground, chain.hashes["swap"], first)
+        expect(overview).to_contain_text(MATCHES)
+    watch.origins.remove(first.url)  # it has stopped, and any request to it now fails the test
     overview.get_by_role("list", name="Transfers").get_by_role("button").last.click()
     expect(playground.arrow).to_contain_text("LOG3")
     step = playground.body.get_attribute("data-step")
@@ -87,7 +89,6 @@ def test_a_shared_swap_needs_no_node(playground, chain, node, new_context, watch
     )
     assert KEY not in stored
 
-    node.posts.clear()
     for url in (embed, link):
         fresh = Playground(new_context().new_page())
         fresh.page.goto(url)

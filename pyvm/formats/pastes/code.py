@@ -197,9 +197,6 @@ def _understood(reading: Reading) -> Reading:
         return replace(reading, notes=(*notes, explanation))
     if reading.creation is None and runtime_range(code):
         reading = replace(reading, form=f"{reading.form}, creation code", creation=code)
-    if len(code) == 20 and reading.form == "Hex":
-        note = "If these 20 bytes are an address, paste its code instead: nothing is fetched."
-        return replace(reading, notes=(*notes, note))
     return reading
 
 
