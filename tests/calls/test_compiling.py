@@ -1,10 +1,12 @@
 """Solidity and Yul in the editor, and how the calls follow its edits."""
 
+import json
 from urllib.parse import quote
 
 import pytest
 
 import pyvm
+from pyvm.evm.forks import FORKS
 from pyvm.view.documents import open_text
 from tests.calls.page import Page, running_solc
 
@@ -106,3 +108,16 @@ def test_a_bare_yul_block_is_followed_token_by_token(solc):
     places = map(lines.place_at, range(3))
     line = source.split("\n")[2]
     assert [line[at.column - 1 : at.end_column - 1] for at in places] == ["7", "6", "mul(6,7)"]
+
+
+@pytest.mark.parametrize("fork", FORKS)
+def test_every_fork_in_the_picker_compiles(solc, fork):
+    page = Page("{ mstore(0, 7) return(0, 32) }", "yul", solc, fork=fork)
+    assert page.compiled["draft"]
+    assert output_of(page) == 7
+
+
+def test_solidity_reads_amsterdams_slot_number(solc):
+    source = "contract A { function f() public returns (uint n) { assembly { n := slotnum() } } }"
+    page = Page(source, "solidity", solc, fork="amsterdam", block={"slotNumber": "9"})
+    assert pyvm.run(json.dumps(page.draft | {"version": 2})).returned == 9

@@ -33,7 +33,10 @@ _KNOWN_SINCE = {
     "cancun": (0, 8, 24),
     "prague": (0, 8, 27),
     "osaka": (0, 8, 29),
+    "amsterdam": (0, 8, 36),
 }
+# The forks that solc refuses without its `experimental` setting.
+_EXPERIMENTAL = {"amsterdam"}
 
 
 def standard_input(
@@ -49,6 +52,8 @@ def standard_input(
     version = tuple(map(int, re.findall("[0-9]{1,4}", compiler.version)[:3]))
     if is_yul or not version or version >= _KNOWN_SINCE.get(fork_name, (0, 4, 21)):
         settings["evmVersion"] = re.sub(r"_(.)", lambda letter: letter[1].upper(), fork_name)
+        if fork_name in _EXPERIMENTAL:
+            settings["experimental"] = True
     if compiler.via_ir and not is_yul:
         settings["viaIR"] = True
     if compiler.remappings and not is_yul:
