@@ -8,6 +8,8 @@ import type { Survey } from "../engine/view";
 const DEFERENCE_MS = 350;
 const LOOK_AHEAD_MS = 120;
 const REDRAW_MS = 250;
+/** Steps. Such a run can be profiled at once too, so its panels are settled before it is stepped. */
+const SHORT_RUN = 5000;
 
 export class Surveyor {
   readonly survey = signal<Survey | null>(null);
@@ -44,7 +46,7 @@ export class Surveyor {
 
   /** Looks briefly for the run's end, busy or not, and does not wait on a step that is slow. */
   lookAhead(): Promise<unknown> {
-    this.start(LOOK_AHEAD_MS, (survey) => survey.complete);
+    this.start(LOOK_AHEAD_MS, (survey) => survey.complete && survey.steps > SHORT_RUN);
     return Promise.race([this.working, new Promise((resolve) => setTimeout(resolve, REDRAW_MS))]);
   }
 
