@@ -15,6 +15,8 @@ interface Props<Name extends ListName> extends PanelProps {
   name: Name;
   /** Shown in place of rows when there are none. */
   empty: string;
+  /** What the list is for. The first screen says it while the list is empty. */
+  about?: string;
   /** Gives an `<li class="row">`; `at` is its place in the whole list. */
   row: (row: View[Name]["rows"][number], at: number) => ComponentChildren;
   /** Rows come and go at the top, so the rest slide to their new places. */
@@ -36,7 +38,7 @@ export function Kept({ on, draw }: { on: unknown[]; draw: () => VNode }) {
 }
 
 export function List<Name extends ListName>(props: Props<Name>) {
-  const { name, view, onWindow, empty, row, slides, reveal, children } = props;
+  const { name, view, onWindow, empty, about, row, slides, reveal, children } = props;
   const page = view?.[name];
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLOListElement>(null);
@@ -135,7 +137,11 @@ export function List<Name extends ListName>(props: Props<Name>) {
           {page?.rows.map((one, index) => row(one, page.start + index))}
         </ol>
       </div>
-      {page && total === 0 && <p class="list-empty">{empty}</p>}
+      {page && total === 0 && (
+        <p class="list-empty" data-about={about}>
+          {empty}
+        </p>
+      )}
     </div>
   );
 }

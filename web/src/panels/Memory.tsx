@@ -77,6 +77,7 @@ export function Memory({ view, onWindow, onMove, tabs, pointer, list = "memory" 
         row={row}
         reveal={decoded ? pointedRow : notedRow}
         empty={KINDS[list].empty}
+        about={list === "memory" ? "It is a row of bytes that lasts for one call." : undefined}
       />
     </Panel>
   );

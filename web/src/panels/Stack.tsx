@@ -49,6 +49,7 @@ export function Stack({ view, onWindow, onMove, pointer }: PanelProps) {
         onWindow={onWindow}
         row={row}
         empty="The stack is empty."
+        about="Instructions take their inputs from its top, and put their results there."
         reveal={useMemo(() => (pointer?.stack ? { row: pointer.stack - 1 } : undefined), [pointer])}
         slides
       >

@@ -114,6 +114,7 @@ export function Storage({
         onWindow={onWindow}
         row={row}
         empty="No slot has been touched."
+        about="Storage is what a contract keeps from one call to the next, in numbered slots."
       />
     </Panel>
   );
