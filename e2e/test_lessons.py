@@ -157,3 +157,15 @@ def test_an_opcode_has_a_page_of_its_own_that_needs_no_python(page, site_url):
     embed.get_by_role("button", name="Run", exact=True).click()
     expect(embed.locator("body")).to_have_attribute("data-state", "done")
     assert not python_files(requests)
+
+
+def test_on_a_phone_the_next_lesson_opens_with_its_task_in_view(ui):
+    size = ui.page.viewport_size
+    ui.page.set_viewport_size({"width": 375, "height": 740})
+    ui.example("The stack")
+    ui.press("Next note", times=4)
+    ui.page.get_by_role("link", name="Next lesson").click()
+    expect(ui.region("Exercise")).to_contain_text("Not yet")
+    for part in (ui.code, ui.region("Exercise")):
+        expect(part).to_be_in_viewport()
+    ui.page.set_viewport_size(size)

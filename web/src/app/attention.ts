@@ -1,5 +1,6 @@
 /** Keeps the focus and the scroll where the user is working. */
 
+import { computed } from "@preact/signals";
 import type { Workspace } from "../workspace/workspace";
 
 /** A move can remove the button that made it. The focus then stays in that button's panel. */
@@ -38,4 +39,9 @@ export function revealResultOnMoves({ run, unread }: Workspace): void {
   run.scenario.subscribe(() => {
     isRevealed = false;
   });
+}
+
+/** On a small screen, the next lesson would else open with its task and its code out of sight. */
+export function startDocumentsAtTheTop({ history }: Workspace): void {
+  computed(() => history.value.present.opened).subscribe(() => scrollTo(0, 0));
 }

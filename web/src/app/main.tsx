@@ -6,7 +6,7 @@ import { WorkspaceContext } from "../workspace/context";
 import { WELCOME } from "../workspace/starters";
 import { Workspace } from "../workspace/workspace";
 import { App } from "./App";
-import { keepFocusAfterMoves, revealResultOnMoves } from "./attention";
+import { keepFocusAfterMoves, revealResultOnMoves, startDocumentsAtTheTop } from "./attention";
 import { STARTERS } from "./features";
 import { listenForKeys } from "./keys";
 import { restoreTheme } from "./theme";
@@ -27,6 +27,7 @@ restoreTheme();
 listenForKeys(workspace);
 keepFocusAfterMoves(workspace);
 revealResultOnMoves(workspace);
+startDocumentsAtTheTop(workspace);
 for (const start of STARTERS) start(workspace);
 render(
   <WorkspaceContext.Provider value={workspace}>

@@ -44,7 +44,8 @@ export function ExerciseDialog({ onClose }: DialogProps) {
       <div class="lesson-form" data-document>
         <p class="faint">
           Write a solution first, and take its results. Then change the editable parts to what the
-          reader should start from, and share.
+          reader should start from, and share. If you change any other part later, open this dialog
+          again to make that change part of the exercise.
         </p>
         <div class="prose">
           <DraftField

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { Button } from "../../ui/Button";
+import { classes } from "../../ui/classes";
 import { useWorkspace } from "../../workspace/context";
 import { edit, setField } from "../../workspace/edits";
 import { ExerciseCard } from "./ExerciseCard";
@@ -16,8 +17,9 @@ export function Lesson() {
   const { notes, exercise } = draft.value;
   // Another lesson starts at its first note, with its hints hidden.
   const key = history.value.present.opened;
+  const editsInput = exercise?.editable?.some((part) => part !== "code");
   return (
-    <div key={key} class="lesson">
+    <div key={key} class={classes("lesson", editsInput && "edits-input")}>
       {!!notes?.length && <Tour notes={notes} />}
       {exercise && <Exercise />}
     </div>
