@@ -55,11 +55,16 @@ export function runtime(): Promise<string> {
   });
 }
 
-function archives(runtime: string): Promise<string> {
-  const paths = readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
+/** The package's files that run in a browser, relative to the project. */
+export function packageFiles(): string[] {
+  return readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
     .map((name) => `pyvm/${name.replaceAll(sep, "/")}`)
     .filter((path) => !NOT_IN_BROWSER.test(path) && statSync(join(PROJECT, path)).isFile())
     .sort();
+}
+
+function archives(runtime: string): Promise<string> {
+  const paths = packageFiles();
   const library = join(runtime, "library.zip");
   const project = join(PROJECT, "pyproject.toml");
   const tools = ["python.ts", "pack.py", "late_imports.py"].map(tool);

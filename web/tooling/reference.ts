@@ -6,19 +6,15 @@ import type { Plugin } from "vite";
 import { hashes } from "../src/engine/crypto.ts";
 import { curves } from "../src/engine/crypto-curves.ts";
 import { cached, PROJECT, WEB } from "./cache.ts";
-import { packer, runtime } from "./python.ts";
-
-/** What the pages say comes from these. Recordings keep working whatever else changes. */
-const SOURCES = ["evm", "assembly", "learn/reference"];
+import { packageFiles, packer, runtime } from "./python.ts";
 
 async function pages(): Promise<string> {
-  const inputs = SOURCES.flatMap((name) => {
-    const folder = join(PROJECT, "pyvm", name);
-    const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
-    return paths.filter((path) => /\.(py|evm)$/.test(path)).map((path) => join(folder, path));
-  });
-  return cached("reference", [join(WEB, "tooling/reference_pages.py"), ...inputs], async (out) => {
-    const pyodide = await packer(join(await runtime(), "library.zip"), { out });
+  const library = join(await runtime(), "library.zip");
+  // A page holds a recording, and most of the package has a say in that.
+  const sources = packageFiles().map((path) => join(PROJECT, path));
+  const inputs = [library, join(WEB, "tooling/reference_pages.py"), ...sources];
+  return cached("reference", inputs, async (out) => {
+    const pyodide = await packer(library, { out });
     pyodide.runPython(`sys.dont_write_bytecode = True; sys.path.append("/project")`);
     pyodide.pyimport("reference_pages").write_pages("/out", hashes, curves);
   });
