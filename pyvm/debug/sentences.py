@@ -98,7 +98,8 @@ def _template(step: Effects, usual: str) -> str:
 
 def _terms(charges: list[tuple[int, str]]) -> str:
     terms = (f"{'−' if gas < 0 else '+'} {abs(gas):,} {why}" for gas, why in charges)
-    return " ".join(terms).removeprefix("+ ")
+    text = " ".join(terms)
+    return text[0].strip("+") + text[2:]  # a leading sign is no operator
 
 
 def _part(kind: str, charges: list[tuple[int, str]]) -> tuple[int, str]:
@@ -111,9 +112,10 @@ def gas_sentence(step: Effects) -> str:
     execution = [(gas, why) for gas, why in step.charges if not why.startswith(STATE_GAS)]
     state = [(gas, why[len(STATE_GAS) :]) for gas, why in step.charges if why.startswith(STATE_GAS)]
     text = f"{step.gas:,}".replace("-", "−")
-    if state:
-        kinds = (("state", state), ("execution", execution))
-        text += " = " + _terms([_part(kind, charges) for kind, charges in kinds if charges])
+    if state and execution:
+        text += f" = {_terms([_part('state', state), _part('execution', execution)])}"
+    elif state:
+        text += f" {_part('state', state)[1]}"
     elif step.error:
         text += ": a failure uses up all the gas that the frame has left"
     elif len(execution) > 1:

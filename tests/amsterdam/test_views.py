@@ -28,6 +28,18 @@ def test_a_step_names_its_state_gas():
     assert (view["stateGas"], view["gasUsed"]) == ("97920", "110025")
 
 
+@pytest.mark.parametrize(
+    ("ending", "said"),
+    [
+        ("PUSH0 PUSH0 REVERT", "−97,920 state gas (changes undone)"),
+        ("PUSH0 PUSH0 SSTORE", "−97,820 = −97,920 state gas (new slot emptied) + 100 execution"),
+    ],
+)
+def test_state_gas_that_comes_back_is_a_negative_cost(ending, said):
+    session = session_of(f"PUSH 1 PUSH0 SSTORE {ending} STOP")
+    assert session.move("position", position=5)["next"]["gasSentence"].startswith(said)
+
+
 def test_ether_that_moves_is_an_event_and_no_guess():
     (event,) = pyvm.run("STOP", value=5, fork="amsterdam").events
     assert (event.name, event.args["value"]) == ("Transfer", 5)
