@@ -71,7 +71,8 @@ class Anvil:
     def answer(self, method, params):
         body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         post = urllib.request.Request(self.url, body.encode(), {"Content-Type": "application/json"})
-        with _DIRECT.open(post, timeout=30) as response:
+        # The first blob makes anvil load its KZG set-up, which is slow on a busy machine.
+        with _DIRECT.open(post, timeout=180) as response:
             reply = json.load(response)
         if "error" in reply:
             raise RpcError(reply["error"]["code"], reply["error"]["message"])

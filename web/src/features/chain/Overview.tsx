@@ -118,7 +118,7 @@ function Verdict({ summary: { result, receipt, matchesReceipt } }: { summary: Su
         <b class={`overview-outcome ${name}`}>
           {sign} {title}
         </b>
-        {cause && <span class="overview-cause">: {cause}</span>} ·{" "}
+        {cause && <span class="overview-cause">{afterTitle(title, cause)}</span>} ·{" "}
         {grouped(transactionGas ?? gasUsed)} gas
         {failure && (
           <>
@@ -137,3 +137,7 @@ function Verdict({ summary: { result, receipt, matchesReceipt } }: { summary: Su
     </>
   );
 }
+
+/** A cause may begin with the verdict itself, as "Reverted with no data" does. */
+const afterTitle = (title: string, cause: string) =>
+  cause.startsWith(`${title} `) ? `\u00a0${cause.slice(title.length + 1)}` : `: ${cause}`;
