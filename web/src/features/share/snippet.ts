@@ -1,7 +1,7 @@
 /** Text for other people's pages. */
 
 import type { Scenario } from "../../engine/scenario";
-import type { Options } from "./embed-options";
+import type { Options, PanelName } from "./embed-options";
 
 export type EmbedChoices = Pick<Options, "panels" | "theme" | "autoplay" | "edit">;
 
@@ -27,11 +27,16 @@ export function embedFragment(link: string, choices: EmbedChoices, recording: st
     .join("&");
 }
 
+/** Those to which embed.css gives four lines, and not two. */
+const TALL_PANELS: PanelName[] = ["callstack", "variables", "calls", "logs", "result"];
+
 /** Tall enough for a phone, where the panels after the second stand one under another. */
 export function embedHeight({ panels, edit }: EmbedChoices, scenario: Scenario): number {
   const lesson =
     (scenario.notes ? 170 : 0) + (scenario.exercise ? 270 : 0) + (scenario.baseline ? 240 : 0);
-  return lesson + 380 + 80 * Math.max(0, panels.length - 2) + (edit === "open" ? 96 : 0);
+  const heights = panels.slice(2).map((name) => (TALL_PANELS.includes(name) ? 135 : 80));
+  const below = heights.reduce((sum, height) => sum + height, 0);
+  return lesson + 380 + below + (edit === "open" ? 96 : 0);
 }
 
 /** One line without `style`, which MDX would want as an object. */
