@@ -61,6 +61,7 @@ def test_from_a_pair_s_hex_to_the_branch_that_made_swap_revert(ui):
     ui.press("Close the graph")
 
     ui.press("Calldata")
+    expect(ui.region("Calldata")).to_contain_text(re.compile(r"guess\s*swap"))
     ui.page.get_by_role("list", name="Arguments").get_by_text("amount0Out").hover()
     marked = ui.region("Calldata").locator(".written")
     expect(marked).not_to_have_count(0)
@@ -79,7 +80,7 @@ def test_search_and_jump_links_lead_through_the_listing(ui):
     search, marked = ui.field("Search the code"), ui.region("Program").locator(".marked")
     search.fill("function swap")
     ui.page.get_by_role("list", name="Places found").get_by_role("button").first.click()
-    expect(marked).to_contain_text("JUMPDEST function swap(")
+    expect(marked).to_contain_text("JUMPDEST function swap?(")
     entry = marked.get_attribute("data-pc")
     marked.get_by_role("button", name="Show the jump from").click()
     expect(marked).to_contain_text("JUMPI")
@@ -91,7 +92,7 @@ def test_search_and_jump_links_lead_through_the_listing(ui):
 
 def test_an_abi_that_is_pasted_or_dropped_joins_the_code(ui):
     ui.load(SMALL)
-    expect(functions(ui)).to_contain_text([f"{RARE}(uint256)"])
+    expect(functions(ui)).to_contain_text([f"unnamed(uint256) {RARE}"])
     ui.page.evaluate(PASTE, "function rare(uint256 count)")
     expect(functions(ui)).to_contain_text(["rare(uint256)"])
     ui.page.evaluate(DROP, ["pair.json", list(json.dumps(PAIR["abi"]).encode())])
@@ -101,7 +102,7 @@ def test_an_abi_that_is_pasted_or_dropped_joins_the_code(ui):
 
 def test_an_unnamed_function_is_called_and_looked_up_only_on_request(ui, watch):
     ui.load(SMALL)
-    functions(ui).get_by_role("button", name=RARE).click()
+    functions(ui).get_by_role("button", name="unnamed(").click()
     ui.field("Argument 1 (uint256)").fill("41")
     ui.run()
     expect(ui.region("Storage")).to_contain_text("0x2a")
@@ -112,6 +113,14 @@ def test_an_unnamed_function_is_called_and_looked_up_only_on_request(ui, watch):
     ui.page.route("https://api.4byte.sourcify.dev/**", lambda route: route.fulfill(**answer))
     ui.press("Look up 1 missing name")
     expect(functions(ui)).to_contain_text([re.compile(r"rare\(uint256\).*guess")])
+
+
+def test_a_form_that_is_opened_shows_its_calldata_and_a_selector_has_one_button(ui):
+    ui.load(SMALL, calls=[{"form": {"signature": "rare(uint256)", "args": ["5"]}}])
+    expect(ui.field("Calldata").first).to_have_value(f"{RARE}{5:064x}")
+    expect(functions(ui)).to_have_count(1)
+    ui.press(RARE)
+    expect(ui.field("Calldata").first).to_have_value(RARE)
 
 
 def test_a_slot_is_named_without_leaving_the_step(ui):

@@ -14,6 +14,7 @@ import click
 from pyvm import limits
 from pyvm.assembly.text import shown
 from pyvm.cli import printable
+from pyvm.cli.names import outlined_functions
 from pyvm.cli.node_inputs import NODE_OPTIONS, NodeInput, how_to_load, show_chain_notes
 from pyvm.errors import InputError, LimitError
 from pyvm.evm.forks import DEFAULT_FORK
@@ -48,7 +49,7 @@ _CALL_OPTIONS = (
     click.option(
         *("--sig", "signature"),
         metavar="SIGNATURE",
-        help="The function to call, such as 'transfer(address,uint256)', or its name in the ABI.",
+        help="The function to call, such as 'transfer(address,uint256)', or just its name.",
     ),
     click.option("--args", metavar="VALUE...", multiple=True, help="The function's arguments."),
     click.option(
@@ -85,6 +86,7 @@ class CodeInput:
             contract=self.contract,
             libraries=self.libraries,
             abi=self.abi,
+            find_functions=outlined_functions,
             on_reading=(lambda *_: None) if quiet else _show_notes_on_run,
             **call,
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 import click
 
 from pyvm.cli.inputs import scenario_input
+from pyvm.cli.names import name_table
 from pyvm.errors import InputError
 from pyvm.formats.scenario import to_fragment, to_json
 from pyvm.formats.scenario.links import SERVED_AT, site_folder
@@ -47,7 +48,8 @@ def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: 
 def _snippet(scenario: Scenario, folder: str) -> str:
     from pyvm.view.recording import record
 
-    source = f"{folder}embed.html#{to_fragment(scenario)}&rec={record(scenario)[0]}"
+    recording, _ = record(scenario, name_table())
+    source = f"{folder}embed.html#{to_fragment(scenario)}&rec={recording}"
     height = _EMBED_HEIGHT + _NOTE_HEIGHT * bool(scenario.notes)
     height += _EXERCISE_HEIGHT * bool(scenario.exercise)
     # Braces and quotes mean something to MDX, Liquid and Hugo as well as to HTML.

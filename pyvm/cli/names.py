@@ -1,6 +1,7 @@
 """Where the command line finds names: in the built playground's table and, if asked, online."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pyvm.cli.site import built_site
 from pyvm.contracts.name_table import NameTable
@@ -9,15 +10,32 @@ from pyvm.debug.places import Places
 from pyvm.errors import InputError
 from pyvm.formats.scenario.model import Scenario
 
+if TYPE_CHECKING:
+    from pyvm.contracts.abi import Item
+
 _PATIENCE_SECONDS = 15
 
 
-def decoding_of(scenario: Scenario) -> Decoding:
+def name_table() -> NameTable:
     try:
-        table = NameTable(built_site() / "assets")
+        return NameTable(built_site() / "assets")
     except InputError:
-        table = NameTable()  # a checkout whose site is not built has no common names
-    return Decoding(scenario, Places(scenario).artifact_of, table)
+        return NameTable()  # a checkout whose site is not built has no common names
+
+
+def decoding_of(scenario: Scenario) -> Decoding:
+    return Decoding(scenario, Places(scenario).artifact_of, name_table())
+
+
+def outlined_functions(code: bytes) -> "list[Item]":
+    """What `--sig` can mean by a bare name or selector, where there is no ABI."""
+    from pyvm.contracts.outline.evmole_process import functions_or_cause
+    from pyvm.contracts.outline.outline import Scanned, outline_of
+
+    scanned, table = Scanned(code), name_table()
+    found = functions_or_cause(scanned.runtime)
+    made = outline_of(scanned, found, lambda kind, key: (table.find(kind, key), True))
+    return [item for one in made.functions for item in one.items or one.by_selector()]
 
 
 def look_up_online(decoding: Decoding, wanted: Sequence[tuple[str, bytes]]) -> None:

@@ -10,7 +10,7 @@ import click
 from pyvm.cli.inputs import CodeInput, code_input
 from pyvm.cli.names import decoding_of, look_up_online
 from pyvm.contracts.abi.writing import quoted
-from pyvm.contracts.outline.evmole_process import analyse
+from pyvm.contracts.outline.evmole_process import functions_or_cause
 from pyvm.contracts.outline.outline import Entry, Outline, Scanned, outline_of
 from pyvm.errors import InputError
 from pyvm.evm.words import address_hex
@@ -31,10 +31,7 @@ def outline(given: CodeInput, as_json: bool, lookup: bool) -> None:
     if not code:
         raise InputError("this scenario has no program")
     scanned = Scanned(code)
-    try:
-        functions = analyse("functions", scanned.runtime)
-    except InputError as error:
-        functions = str(error)
+    functions = functions_or_cause(scanned.runtime)
     decoding = decoding_of(scenario)
     account = scenario.accounts.get(scenario.program.address)
     storage = account.storage if account else {}

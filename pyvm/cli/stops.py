@@ -6,6 +6,7 @@ from dataclasses import replace
 from click import style
 
 from pyvm.cli import printable
+from pyvm.cli.names import name_table
 from pyvm.cli.run_report import step_lines
 from pyvm.debug.breakpoint_text import describe, read_breakpoint
 from pyvm.debug.cursor import Cursor
@@ -22,6 +23,7 @@ def stop_lines(
 ) -> Iterator[str]:
     """For the call with this index, which starts from `world`."""
     inspection = Inspection(replace(scenario, moment=Moment(call=index)), world, engine)
+    inspection.decoding.table = name_table()
     cursor = Cursor(inspection)
     outermost = inspection.name_of(cursor.machine.frame.message.code)
     try:
@@ -33,6 +35,8 @@ def stop_lines(
             title = f"Step {cursor.position:,}: {printable(describe(point, scenario))}"
             frame, step = cursor.machine.frame, inspection.effects(cursor.position)
             yield style(title, fg="yellow")
-            yield from step_lines(step, frame, None) if step else ()
+            if step:
+                argument = inspection.decoding.argument_read(step, frame.message)
+                yield from step_lines(step, frame, argument)
             yield ""
         finish(cursor.move({"to": "continue"}))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -75,7 +76,7 @@ class Decoding:
         """What a selector or a topic in this code is called, and whether that is a guess."""
         items, is_guess = self._decoder.lookup(kind, key, self.abi_of(code))
         if items and kind == "function":  # to type a signature, or pick one, does not confirm it
-            is_guess |= not any(self._abi(one).find(kind, key) for one in self._scenario.artifacts)
+            is_guess |= not self._is_in_an_abi(key)
         return items, is_guess
 
     def nested(self, value: "Value") -> "DecodedItem | None":
@@ -102,7 +103,20 @@ class Decoding:
         return self._abis[id(entries)]
 
     def _call(self, data: bytes, code: bytes, _version: int) -> "DecodedItem | None":
-        return self._decoder.call(data, self.abi_of(code))
+        found = self._decoder.call(data, self.abi_of(code))
+        if found and not found.is_guess and self._is_from_the_table(found.item):
+            return replace(found, is_guess=True)
+        return found
+
+    def _is_from_the_table(self, function: "Item") -> bool:
+        """A form that spells a function just as the table does was picked from the outline."""
+        if not self.table or function.outputs is not None or self._is_in_an_abi(function.selector):
+            return False
+        guesses = self.table.find("function", function.selector)
+        return any(one.declaration == function.declaration for one in guesses)
+
+    def _is_in_an_abi(self, selector: bytes) -> bool:
+        return any(self._abi(one).find("function", selector) for one in self._scenario.artifacts)
 
     @property
     def _decoder(self) -> "Decoder":

@@ -93,7 +93,7 @@ def arguments_view(inspection: Inspection, message: Message) -> Arguments | None
 def _rows_of_call(
     inspection: Inspection, found: "DecodedItem", depth: int, base: int
 ) -> Iterator[ArgumentRow]:
-    yield from _rows(inspection, found.data.values, depth, base)
+    yield from _rows(inspection, found.data.values, depth, base, are_arguments=True)
     if surplus := found.data.surplus:
         yield {
             "depth": depth,
@@ -107,7 +107,11 @@ def _rows_of_call(
 
 
 def _rows(
-    inspection: Inspection, values: "Sequence[Value]", depth: int, base: int
+    inspection: Inspection,
+    values: "Sequence[Value]",
+    depth: int,
+    base: int,
+    are_arguments: bool = False,
 ) -> Iterator[ArgumentRow]:
     from pyvm.contracts.abi import written
 
@@ -124,7 +128,7 @@ def _rows(
             spans.append(range(base + value.pointer, base + value.pointer + 32))
         yield {
             "depth": depth,
-            "name": value.name or f"[{index}]",
+            "name": value.name or (f"argument {index + 1}" if are_arguments else f"[{index}]"),
             "type": _cut(value.type.text, _LONGEST_VALUE),
             "text": _cut(text, _LONGEST_VALUE),
             "guess": bool(inner and inner.is_guess),

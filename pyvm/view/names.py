@@ -70,6 +70,8 @@ def with_name(
     if kind == "offset" and re.fullmatch(r"[0-9a-fA-F]{4,5}", key):
         key = f"0x{key}"  # as the listing writes it
     number = read_address(key) if kind == "address" else read_word(key)
+    if kind == "offset":
+        _check_offset(session, code, number)
     if not name.strip():
         raise InputError("give it a name")
     owner = int(account, 16) if kind == "slot" else None
@@ -78,3 +80,12 @@ def with_name(
         one for one in run_of(session).scenario.names if replace(one, name=named.name) != named
     )
     return {"draft": to_json(Scenario(names=(*others, named)))}
+
+
+def _check_offset(session: Session, code: str, pc: int) -> None:
+    """A name between two rows would never show."""
+    from pyvm.view.outline import ShownCode
+
+    shown = ShownCode(session, code)
+    if pc >= len(shown.code) or shown.listing.row_of(pc) is None:
+        raise InputError(f"no instruction starts at {pc:04x}, which is {pc:,} in decimal")

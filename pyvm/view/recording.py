@@ -9,6 +9,7 @@ from base64 import urlsafe_b64encode
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
+from pyvm.contracts.name_table import NameTable
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
@@ -16,6 +17,7 @@ from pyvm.evm.machine import FOREVER
 from pyvm.formats.scenario import from_json, to_fragment
 from pyvm.formats.scenario.model import Scenario
 from pyvm.view.moment import View, Viewer, Windows
+from pyvm.view.session import Session
 from pyvm.view.shapes import ScenarioJson, Window
 from pyvm.view.survey import MOST_UNASKED_STEPS
 
@@ -31,16 +33,19 @@ _PROGRAM_WINDOW = 64
 class Recorded(TypedDict):
     recording: str  # the value of an embed's `rec` parameter
     steps: int
+    wantedNames: list[str]  # pieces of the table of names: add them, and ask again
 
 
-def record_scenario(scenario: ScenarioJson) -> Recorded:
-    recording, steps = record(from_json(scenario))
-    return {"recording": recording, "steps": steps}
+def record_scenario(session: Session, scenario: ScenarioJson) -> Recorded:
+    table = session.part(NameTable)
+    recording, steps = record(from_json(scenario), table)
+    return {"recording": recording, "steps": steps, "wantedNames": sorted(table.wanted)}
 
 
-def record(scenario: Scenario) -> tuple[str, int]:
+def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int]:
     """The recording, and how many steps it covers. Fewer are kept if that makes it fit."""
     inspection = _inspect(scenario)
+    inspection.decoding.table = table
     timeline = inspection.timeline
     wanted = FOREVER if scenario.moment.step == "end" else scenario.moment.step
     shown = min(wanted, timeline.seek(min(wanted + MOST_STEPS, MOST_UNASKED_STEPS)).position)
@@ -60,6 +65,7 @@ def record(scenario: Scenario) -> tuple[str, int]:
         count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
         windows["program"] = {"start": top_row, "count": count, "follow": True}
         views[position] = viewer.view(snapshot, windows)
+        views[position].pop("wantedNames", None)
         top_row = views[position]["program"]["start"]
 
     while True:

@@ -30,6 +30,9 @@ def search(session: Session, code: str, query: str) -> Matches:
     check_size(shown.code)
     query, listing = query.strip(), shown.listing
     numbers, is_opcode, words = _numbers(query), _opcode_test(query), query.strip("\"'").lower()
+    # A whole instruction, as the listing writes it: "PUSH4 0x022c0d9f".
+    mnemonic, _, constant = query.partition(" ")
+    is_push, operands = _opcode_test(mnemonic), _numbers(constant.strip())
     texts = {shown.scanned.start + pc: text for pc, text in shown.scanned.constants.texts.items()}
     offsets = {pc: "the offset" for pc in sorted(numbers) if pc < len(shown.code)}
     found = {pc: f'"{text}"' for pc, text in texts.items() if words and words in text.lower()}
@@ -43,7 +46,8 @@ def search(session: Session, code: str, query: str) -> Matches:
             pushed = [*pushed[-1:], value] if operand and value is not None else []
             label = shown.label(pc) or ""
             is_constant = value is not None and not numbers.isdisjoint(_forms_of(value))
-            if is_constant or is_opcode(name) or (words and words in label.lower()):
+            is_instruction = is_opcode(name) or (value in operands and is_push(name))
+            if is_constant or is_instruction or (words and words in label.lower()):
                 found[pc] = f"{name}{f' 0x{operand.hex()}' * bool(operand)} {label}".rstrip()
     matches = [*offsets.items(), *sorted(found.items())]
     rows: list[OutlineText] = [

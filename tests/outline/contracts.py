@@ -47,11 +47,11 @@ def contracts_in(folder):
     return list(found.values())
 
 
-def vyper_token(mode):
+def vyper_token(mode, file="token.vy"):
     import vyper
     from vyper.compiler.settings import OptimizationLevel, Settings
 
-    source = (Path(__file__).parents[1] / "data/compiled/token.vy").read_text()
+    source = (Path(__file__).parents[1] / "data/compiled" / file).read_text()
     settings = Settings(optimize=OptimizationLevel.from_string(mode))
     built = vyper.compile_code(
         source, output_formats=["abi", "bytecode_runtime"], settings=settings

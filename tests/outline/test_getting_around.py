@@ -83,6 +83,7 @@ def test_jumps_link_to_their_targets_and_back():
         ("sstore", "SSTORE"),
         ("LOG", "LOG3"),
         ("0x022c0d9f", "PUSH4 0x022c0d9f"),
+        ("push4 0x022c0d9f", "PUSH4 0x022c0d9f"),
         ("022c0d9f", "PUSH4 0x022c0d9f"),
         ("swap(uint256,uint256,address,bytes)", "PUSH4 0x022c0d9f"),
         ("01be", "the offset"),
@@ -153,3 +154,9 @@ def test_the_user_s_names_show_and_travel_with_the_link():
     assert view["program"]["rows"][2]["label"] == "the write"
     assert view["storage"]["rows"][0]["name"] == "count"
     assert view["logs"]["rows"][0]["emitter"] == "Vault"
+
+
+@pytest.mark.parametrize("key", ["1", "99999"])
+def test_an_offset_at_which_no_instruction_starts_cannot_be_named(key):
+    request = {"kind": "offset", "key": key, "name": "x", "code": "program", "account": PROGRAM}
+    assert "no instruction starts at" in started().reply("withName", **request)["error"]

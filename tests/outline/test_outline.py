@@ -44,6 +44,35 @@ def test_each_of_vyper_s_dispatchers(mode):
     assert {function.mutability for function in outline(token.runtime).functions} == {None}
 
 
+@pytest.mark.parametrize("mode", VYPER_MODES)
+def test_vyper_s_checks_give_the_types_of_its_arguments(mode):
+    contract = vyper_token(mode, "arguments.vy")
+    found = {one.key: f"({one.arguments})" for one in outline(contract.runtime).functions}
+    assert found == {key: one[one.index("(") :] for key, one in contract.signatures.items()}
+
+
+def test_a_swap_is_no_view():
+    router = json.loads(
+        (PACKAGES / "@uniswap/v2-periphery/build/UniswapV2Router02.json").read_text()
+    )
+    code = router["evm"]["deployedBytecode"]["object"]
+    listed = json.loads(pyvm("outline", "--json", stdin=code).stdout)["functions"]
+    assert {one["signatures"][0]: one["mutability"] for one in listed} == {
+        abi_to_signature(one): one["stateMutability"].replace("pure", "view")
+        for one in router["abi"]
+        if one["type"] == "function"
+    }
+
+
+def test_the_command_line_calls_a_function_by_what_the_outline_calls_it():
+    for name in ("approve", "0x095EA7B3"):
+        options = ("--sig", name, "--args", "0xb0b", "5", "--break", "CALLDATALOAD")
+        printed = pyvm("run", *options, stdin=PAIR_HEX).stdout
+        assert f"approve(spender: 0x{0xB0B:040x}, value: 5)  (a guess)" in printed
+        assert "is 0x5 (value, if this is approve)" in printed
+    assert "choose from swap(" in pyvm("run", "--sig", "swop", stdin=PAIR_HEX).stderr
+
+
 def test_old_and_new_compilers_via_ir_short_selectors_and_creation_code():
     for build in json.loads(text_of("compiled/builds.json")):
         for part in ("runtime", "creation"):

@@ -34,6 +34,7 @@ interface Item {
   type: string;
   name?: string;
   anonymous?: boolean;
+  stateMutability?: string;
   inputs?: Parameter[];
   outputs?: Parameter[];
 }
@@ -77,7 +78,7 @@ function lines(): string[] {
     ...SOURCES.flatMap(compiledItems),
   ];
   const found = new Map<string, string>();
-  for (const { type, name, anonymous, inputs, outputs } of items) {
+  for (const { type, name, anonymous, inputs, outputs, stateMutability = "" } of items) {
     const signature = name + listed(inputs);
     // A library's ABI may hold types of its own, which have capitals and cannot be decoded.
     if (!name || anonymous || /[A-Z ]/.test(listed(inputs) + listed(outputs))) continue;
@@ -85,7 +86,8 @@ function lines(): string[] {
     const identity = `${type} ${signature} ${inputs?.map((one) => !!one.indexed)}`;
     if (found.has(identity)) continue;
     const key = Buffer.from(keccak_256(Buffer.from(signature))).toString("hex", 0, 4);
-    const returned = type === "function" ? listed(outputs, true) : "";
+    const returned =
+      type === "function" ? ` ${stateMutability} returns ${listed(outputs, true)}` : "";
     found.set(identity, `${key} ${type} ${name}${listed(inputs, true)}${returned}\n`);
   }
   return [...found.values()];

@@ -29,6 +29,16 @@ def analyse(what: str, code: bytes) -> Any:
     return json.loads(done.stdout)
 
 
+def functions_or_cause(code: bytes) -> "list[FoundFunction] | str":
+    from pyvm.errors import InputError
+
+    try:
+        found: list[FoundFunction] = analyse("functions", code)
+    except InputError as error:
+        return str(error)
+    return found
+
+
 def find_functions(code: bytes) -> "list[FoundFunction]":
     import evmole
 

@@ -12,6 +12,7 @@ from pyvm.contracts.abi.items import SELECTOR
 from pyvm.contracts.outline.analysis import MOST_BYTES, FoundFunction
 from pyvm.contracts.outline.constants import Constants, find_constants
 from pyvm.contracts.outline.proxies import Proxy, find_proxy
+from pyvm.contracts.outline.vyper import checked_arguments
 from pyvm.errors import InputError
 from pyvm.evm.words import Word
 
@@ -109,8 +110,6 @@ def outline_of(
     functions = _functions(scanned, [] if isinstance(found, str) else found, lookup)
     if not functions and "CALLDATALOAD" in constants.instructions:
         notes.append("The code reads its calldata, but no choice by selector was found in it.")
-    if not scanned.is_from_solc and any(one.arguments and not one.items for one in functions):
-        notes.append("This does not look like solc's code, so an address may pass for a uint256.")
     proxy = None
     may_forward = "DELEGATECALL" in constants.instructions or not constants.instructions
     if may_forward and len(functions) <= _MOST_FUNCTIONS_OF_A_PROXY:
@@ -137,12 +136,10 @@ def _functions(scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup)
     for selector, pc in sorted(pcs.items()):
         items, is_guess = lookup("function", selector.to_bytes(4))
         arguments = mutability = None
-        if inferred := by_selector.get(selector):
-            # evmole often takes a function that reads storage for pure. Either only reads.
-            arguments, mutability = inferred["arguments"], inferred["mutability"] or None
-            mutability = "view" if mutability == "pure" else mutability
-            if not scanned.is_from_solc:  # it finds all of Vyper's payable
-                mutability = None
+        if (inferred := by_selector.get(selector)) and scanned.is_from_solc:
+            arguments, mutability = inferred["arguments"], _mutability(inferred, items)
+        elif inferred:  # to evmole, nearly all of Vyper's functions are payable
+            arguments = checked_arguments(scanned.runtime, pc, inferred["arguments"])
         # A form may call a function by its selector, which is no name.
         items = [item for item in items if not SELECTOR.fullmatch(item.name)]
         items = sorted(_distinct(items), key=lambda item: _types(item) != arguments)
@@ -151,6 +148,14 @@ def _functions(scanned: Scanned, found: Sequence[FoundFunction], lookup: Lookup)
         key = selector.to_bytes(4)
         entries.append(Entry(key, scanned.start + pc, items, is_guess, arguments, mutability))
     return entries
+
+
+def _mutability(inferred: FoundFunction, names: Sequence[Item]) -> str | None:
+    """evmole takes some reads for pure, and a write behind a loop or a failing call for a read."""
+    if inferred["mutability"] not in ("pure", "view"):
+        return inferred["mutability"] or None
+    writes = any(one.mutability and not one.is_read_only for one in names)
+    return "nonpayable" if writes else "view"
 
 
 def _entries(

@@ -15,7 +15,7 @@ from pyvm.formats.pastes.framing import check_text_size, unframed
 from pyvm.formats.scenario import evm_codes, links
 from pyvm.formats.scenario.drafts import check, check_version, is_compiled, with_contracts_of
 from pyvm.formats.scenario.model import Program, Scenario
-from pyvm.formats.scenario.overrides import with_keywords, with_signature
+from pyvm.formats.scenario.overrides import FunctionFinder, with_keywords, with_signature
 from pyvm.formats.scenario.problems import Problems
 from pyvm.formats.scenario.writing import Json
 from pyvm.json_text import is_json
@@ -111,6 +111,7 @@ def scenario_from(
     abi: str | None = None,
     signature: str | None = None,
     args: Sequence[str] = (),
+    find_functions: FunctionFinder | None = None,
     reports_last: bool = False,
     on_reading: Callable[[Scenario, Reading], None] = lambda *_: None,
 ) -> Scenario:
@@ -142,7 +143,7 @@ def scenario_from(
         return scenario
     if calldata is not None:
         raise InputError("give either --calldata, or --sig and --args")
-    return with_signature(scenario, index, signature, args)
+    return with_signature(scenario, index, signature, args, find_functions)
 
 
 def skips_constructor(scenario: Scenario, reading: Reading) -> bool:

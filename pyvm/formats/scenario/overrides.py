@@ -1,5 +1,6 @@
 """Changing one of a scenario's calls by the library's keywords or the command line's options."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,11 @@ from pyvm.formats.scenario.scalars import read_gas
 
 if TYPE_CHECKING:
     from pyvm.contracts.abi import Item
+
+# Finds the functions of code that has no ABI.
+FunctionFinder = Callable[[bytes], "Sequence[Item]"]
+
+_NAME_OR_SELECTOR = re.compile(r"[A-Za-z_$][\w$]*|0x[0-9a-fA-F]{8}")
 
 
 def with_keywords(
@@ -33,7 +39,11 @@ def with_keywords(
 
 
 def with_signature(
-    scenario: Scenario, index: int, signature: str | None, args: Sequence[str]
+    scenario: Scenario,
+    index: int,
+    signature: str | None,
+    args: Sequence[str],
+    find_functions: FunctionFinder | None = None,
 ) -> Scenario:
     """`--sig` and `--args`. Without a signature, the arguments are for the call's own form."""
     from pyvm.contracts.abi import Abi, encode_typed, parse_signature
@@ -56,8 +66,11 @@ def with_signature(
         deployment = recipient_of(call, listed)
         artifact = deployment.artifact if deployment else _artifact_at(scenario, call)
         known = Abi.from_json(artifact and artifact.abi).functions
-        if signature.strip().isidentifier() and known:
-            signature = _function_named(signature.strip(), known, len(args)).signature
+        if _NAME_OR_SELECTOR.fullmatch(name := signature.strip()):
+            if known:
+                signature = _function_named(name, known, len(args)).signature
+            elif find_functions and (found := find_functions(_code_at(scenario, call.to))):
+                signature = _function_named(name, found, len(args)).declaration
         item = _keyword("--sig", parse_signature, signature)
         item = next((one for one in known if one.signature == item.signature), item)
         start, form = item.selector, replace(form, signature=signature)
@@ -75,8 +88,14 @@ def _artifact_at(scenario: Scenario, call: Call) -> Artifact | None:
     return next(fitting, None) if call.to == program.address else None
 
 
+def _code_at(scenario: Scenario, address: int) -> bytes:
+    if address == scenario.program.address:
+        return scenario.program.code
+    return scenario.accounts[address].code if address in scenario.accounts else b""
+
+
 def _function_named(name: str, known: "Sequence[Item]", count: int) -> "Item":
-    named = [one for one in known if one.name == name]
+    named = [one for one in known if one.name == name or f"0x{one.selector.hex()}" == name.lower()]
     fitting = [one for one in named if len(one.inputs) == count] or named
     if len(fitting) != 1:
         choices = shown(", ".join(one.signature for one in fitting or known), 400)

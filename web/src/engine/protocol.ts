@@ -475,6 +475,8 @@ export interface Recorded {
   /** the value of an embed's `rec` parameter */
   recording: string;
   steps: number;
+  /** pieces of the table of names: add them, and ask again */
+  wantedNames: string[];
 }
 
 export interface Reference {

@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
 import type { Explanation, ProgramRow, RowLink, View } from "../engine/view";
 import { Button } from "../ui/Button";
-import { classes, counted, grouped, offset, shortened } from "./format";
+import { classes, counted, grouped, offset, shortened, withGuessInSight } from "./format";
 import { List, topOf } from "./List";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
@@ -178,7 +178,7 @@ function Instruction(props: InstructionProps) {
         <span class="text" title={[label, note ?? operand].filter(Boolean).join("\n") || undefined}>
           {name && <b>{name}</b>} {jumpsTo && !jump && link(jumpsTo, "→", "to")}
           {jumpsFrom?.map((from) => link(from, "←", "from"))}
-          {label && <span class="row-label">{label} </span>}
+          {label && <span class="row-label">{withGuessInSight(label)} </span>}
           {operand && <span class="operand">{operand}</span>}{" "}
           {jump && (
             <span class="verdict">{jump.taken ? `taken, to ${offset(jump.pc)}` : "not taken"}</span>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Hex } from "../engine/scenario";
 import type { Reading, StackRow } from "../engine/view";
 import { Button } from "../ui/Button";
-import { brief, classes, gloss, READINGS, read, shortened } from "./format";
+import { brief, classes, gloss, READINGS, read, shortened, withGuessInSight } from "./format";
 
 /** When space runs out the middle is cut, and this many characters stay at the end. */
 const TAIL = 6;
@@ -82,7 +82,13 @@ export function Gloss({ of: { value, reading, meaning }, shown }: GlossProps) {
   };
   const text = shown !== "hex" ? "" : (meaning ?? (reading ? texts[reading]() : gloss(value)));
   const needsRoom = text && (meaning || (reading !== "address" && value.length > 12));
-  return <span class={classes("gloss", needsRoom && "meaning")} data-gloss={text} title={text} />;
+  return (
+    <span
+      class={classes("gloss", needsRoom && "meaning")}
+      data-gloss={withGuessInSight(text)}
+      title={text}
+    />
+  );
 }
 
 /** Bytes in full, and their number too if they are one word. */

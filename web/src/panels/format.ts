@@ -71,3 +71,6 @@ export function ether(wei: Amount): string {
 }
 
 export { classes } from "../ui/classes";
+
+/** `swap(uint256)?` as `swap?(uint256)`, so that a guess is still marked when its end is cut off. */
+export const withGuessInSight = (name: string) => name.replace(/^([^(]*)(\(.*)\?$/, "$1?$2");

@@ -63,6 +63,17 @@ export class Run {
     engine.onReplaced((replaced) => {
       this.restored = this.restore(replaced);
     });
+    this.view.subscribe((view) => {
+      if (view?.wantedNames) this.addNames(view.wantedNames).catch(() => {});
+    });
+  }
+
+  /** Brings Python these pieces of the table of common names. False if they could not be had. */
+  async addNames(wanted: string[]): Promise<boolean> {
+    const { addPieces } = await import("../engine/name-table");
+    const added = await addPieces(this.engine, wanted);
+    if (added) this.refresh();
+    return added;
   }
 
   /** Resolves once the draft is read; the move to its moment then goes on. */

@@ -25,7 +25,7 @@ export function CallInput() {
   // A contract's creation code is pages long, and its form says all there is to say.
   const hasBytes = !(deploying && (typed.form || described?.form));
   const goesToEditor = !deploying || list.view.value?.editorDeployment === index;
-  const isEncoded = typed.form?.signature && typed.data === undefined;
+  const isEncoded = typed.form?.signature && (typed.data ?? "0x") === "0x";
   const encoded = workspace.problems.value.length === 0 ? call?.data : undefined;
   return (
     <Panel name="Input" detail={amount && `sends ${amount}`} tools={<ListChanges />}>

@@ -64,7 +64,7 @@ function Contents({ name: code, outline }: Analysed) {
   const { functions, events, errors, strings, sections, metadata } = outline;
   const running = useComputed(() => selectorOnShow(workspace.run.view.value)).value;
 
-  const pick = (name: OutlineName) => pickFunction(workspace, name).catch(workspace.showError);
+  const pick = (signature: string) => pickFunction(workspace, signature).catch(workspace.showError);
   const entry = (one: OutlineEntry, onPick?: typeof pick) => (
     <Entry key={one.key} entry={one} isRunning={!!onPick && one.key === running} onPick={onPick} />
   );
@@ -75,7 +75,10 @@ function Contents({ name: code, outline }: Analysed) {
         {functions.map((one) => entry(one, pick))}
       </Section>
       {functions.some((one) => one.naming !== "known") && (
-        <p class="faint">Without an ABI, types and mutability are inferred, and may be wrong.</p>
+        <p class="faint">
+          Without an ABI, types and mutability are inferred. A function that writes may pass for a
+          view.
+        </p>
       )}
       {outline.unnamed.length > 0 && <LookUp outline={outline} />}
       <Section title="Events">{events.map((one) => entry(one))}</Section>
@@ -89,7 +92,7 @@ function Contents({ name: code, outline }: Analysed) {
   );
 }
 
-async function pickFunction(workspace: Workspace, { declaration: signature }: OutlineName) {
+async function pickFunction(workspace: Workspace, signature: string) {
   const address = workspace.run.view.peek()?.frame.address ?? "0x0";
   const draft = workspace.draft.peek();
   const picked = workspace.engine.request("pickFunction", { draft, address, signature });
@@ -132,16 +135,23 @@ function Section({ title, isOpen, after, children }: SectionProps) {
 interface EntryProps {
   entry: OutlineEntry;
   isRunning: boolean;
-  onPick?: (name: OutlineName) => void;
+  onPick?: (signatureOrSelector: string) => void;
 }
 
 function Entry({ entry: { key, at, names, naming, mutability }, isRunning, onPick }: EntryProps) {
   // With no answer from the analysis, a function can still be called with nothing after it.
   const bare = { name: key, signature: key, declaration: `${key}()` };
+  const selector = onPick ? (
+    <button type="button" class="faint" title="Make it the calldata" onClick={() => onPick(key)}>
+      {key}
+    </button>
+  ) : (
+    naming !== "none" && <span class="faint">{key.slice(0, 10)}</span>
+  );
   function spelt(one: OutlineName) {
     const text = (
       <>
-        <b>{one.name}</b>
+        {onPick && naming === "none" ? <i>unnamed</i> : <b>{one.name}</b>}
         {one.signature
           .slice(one.name.length)
           .match(/[^,]*,?/g)
@@ -150,7 +160,11 @@ function Entry({ entry: { key, at, names, naming, mutability }, isRunning, onPic
     );
     if (!onPick) return <span title={`${key}\n${one.declaration}`}>{text}</span>;
     return (
-      <button type="button" title={`Call ${one.declaration}\n${key}`} onClick={() => onPick(one)}>
+      <button
+        type="button"
+        title={`Call ${one.declaration}\n${key}`}
+        onClick={() => onPick(one.declaration)}
+      >
         {text}
       </button>
     );
@@ -165,8 +179,8 @@ function Entry({ entry: { key, at, names, naming, mutability }, isRunning, onPic
         </span>
       )}{" "}
       <span class="what">
-        {(names.length > 0 ? names : [bare]).map((one, index) => [index > 0 && " or ", spelt(one)])}
-        {naming !== "none" && <span class="faint"> {key.slice(0, 10)}</span>}
+        {(names.length > 0 ? names : [bare]).map((one, index) => [index > 0 && " or ", spelt(one)])}{" "}
+        {selector}
       </span>{" "}
       <span class="traits">
         {mutability !== "nonpayable" && mutability} {naming === "guess" && <Guess />}

@@ -5,7 +5,7 @@ import type { CodeToAnalyse, FoundFunction, OutlineView } from "../../engine/pro
 import { problemOf } from "../../workspace/preparing";
 import type { Workspace } from "../../workspace/workspace";
 import { inBackground } from "./background";
-import { addPieces, lookups } from "./names";
+import { lookups } from "./names";
 
 const MOST_REMEMBERED = 16;
 const RETRY_MS = 60_000;
@@ -75,7 +75,7 @@ export class Analysis {
   }
 
   private async analyse(name: string, address: string): Promise<Analysed> {
-    const { engine } = this.workspace;
+    const { engine, run } = this.workspace;
     const source = await engine.request("codeToAnalyse", { code: name, entries: [] });
     if (this.current.peek()?.source.code !== source.code) this.current.value = null;
     const found: FoundFunction[] | string = await functionsOf(source).catch(
@@ -84,7 +84,7 @@ export class Analysis {
     const ask = () => engine.request("outline", { code: name, address, found });
     let outline = await ask();
     if (outline.wantedNames.length > 0) {
-      if (await addPieces(this.workspace, outline.wantedNames)) outline = await ask();
+      if (await run.addNames(outline.wantedNames)) outline = await ask();
       else outline.notes.push(NO_NAMES);
     }
     return { name, source, outline };

@@ -1,51 +1,17 @@
-/** Brings names to Python: the table's pieces, an online database's reply, or a bare ABI. */
+/** Brings names to Python: an online database's reply, or a bare ABI. */
 
-import urls from "virtual:names";
 import { signal } from "@preact/signals";
+import { fetchText } from "../../engine/name-table";
 import type { OutlineView } from "../../engine/protocol";
 import type { Draft } from "../../engine/scenario";
 import { withMoment } from "../../workspace/document";
 import { edit } from "../../workspace/edits";
 import type { Workspace } from "../../workspace/workspace";
 
-const RETRY_MS = 30_000;
 const LOOKUP_PATIENCE_MS = 15_000;
 
 /** Counts the look-ups, each of which may have brought names. */
 export const lookups = signal(0);
-
-const downloads = new Map<string, Promise<string>>();
-
-function download(piece: string): Promise<string> {
-  let text = downloads.get(piece);
-  if (!text) {
-    text = fetchText(urls[piece] ?? "");
-    downloads.set(piece, text);
-    // Every view asks again for what it lacks, so a failure is remembered for a while.
-    text.catch(() => setTimeout(() => downloads.delete(piece), RETRY_MS));
-  }
-  return text;
-}
-
-async function fetchText(url: string, options?: RequestInit): Promise<string> {
-  const response = await fetch(url, options);
-  if (!response.ok) throw new Error(`it answered with status ${response.status}`);
-  return response.text();
-}
-
-/** False if they could not be had. */
-export async function addPieces({ engine, run }: Workspace, wanted: string[]): Promise<boolean> {
-  try {
-    const pieces = await Promise.all(
-      wanted.map(async (piece) => ({ piece, text: await download(piece) })),
-    );
-    await engine.request("addNamePieces", { pieces });
-    run.refresh();
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export async function lookUpOnline({ engine, run }: Workspace, outline: OutlineView) {
   const options = { credentials: "omit", signal: AbortSignal.timeout(LOOKUP_PATIENCE_MS) } as const;

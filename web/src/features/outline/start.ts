@@ -1,6 +1,6 @@
 /** The little of this feature that every visitor gets: when to fetch the rest of it. */
 
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { Workspace } from "../../workspace/workspace";
 
 /** What the user chose with the Outline button. Until then, it shows for real contracts. */
@@ -33,12 +33,6 @@ export function offersOutline(workspace: Workspace): boolean {
 }
 
 export function startOutline(workspace: Workspace): void {
-  effect(() => {
-    const wanted = workspace.run.view.value?.wantedNames;
-    // Names are a convenience: without them the run shows as it did.
-    if (wanted) import("./names").then(({ addPieces }) => addPieces(workspace, wanted), String);
-  });
-
   function takeAbi(text: string): boolean {
     const hasCode = workspace.language.peek() === "evm" && workspace.run.view.peek()?.program.total;
     const start = text.slice(0, 100_000);

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Engine } from "../../engine/client";
 import { counted } from "../../panels/format";
 import { useWorkspace } from "../../workspace/context";
 import { problemOf } from "../../workspace/preparing";
+import type { Workspace } from "../../workspace/workspace";
 import { Copy } from "./Copy";
 import type { Shared } from "./capture";
 import { DEFAULT_PANELS, PANELS, type PanelName } from "./embed-options";
@@ -31,15 +31,16 @@ interface Recorded {
 }
 
 async function record(
-  engine: Engine,
+  { engine, run }: Workspace,
   { scenario, fragment }: Shared,
   step: number,
 ): Promise<Recorded> {
   try {
     const moment = { ...scenario.moment, step };
-    const { recording, steps } = await engine.request("record", {
-      scenario: { ...scenario, moment },
-    });
+    const ask = () => engine.request("record", { scenario: { ...scenario, moment } });
+    const first = await ask();
+    const hasMoreNames = first.wantedNames.length > 0 && (await run.addNames(first.wantedNames));
+    const { recording, steps } = hasMoreNames ? await ask() : first;
     const { views, apart = [] } = await readRecording(recording, fragment);
     const used = OPTIONAL_PANELS.filter((name) =>
       [...views, ...apart].some((view) => view[name].total > 0),
@@ -53,7 +54,7 @@ async function record(
 }
 
 export function EmbedTab({ shared }: { shared: Shared }) {
-  const { engine } = useWorkspace();
+  const workspace = useWorkspace();
   const [step, setStep] = useState(shared.view.position);
   const [form, setForm] = useState<keyof typeof FORMS>("iframe");
   const [recorded, setRecorded] = useState<Recorded | null>(null);
@@ -69,7 +70,7 @@ export function EmbedTab({ shared }: { shared: Shared }) {
   const change = (some: Partial<EmbedChoices>) => setChosen({ ...chosen, ...some });
   useEffect(() => {
     let wanted = true;
-    record(engine, shared, step).then((result) => wanted && setRecorded(result));
+    record(workspace, shared, step).then((result) => wanted && setRecorded(result));
     return () => {
       wanted = false;
     };
