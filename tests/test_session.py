@@ -144,6 +144,8 @@ def test_the_survey_accounts_for_all_the_gas():
 @pytest.mark.parametrize("seed", range(12))
 def test_a_view_does_not_depend_on_the_way_to_it(seed):
     session, rng = LocalSession(), random.Random(seed)
+    # Until a piece of the table of names arrives, each view asks for it again.
+    session.request("addNamePieces", pieces=[{"piece": f"{n:x}", "text": ""} for n in range(16)])
     session.load(to_json(looping_scenario(seed)))
     end = min(session.survey()["steps"], 400)
     views = [session.at(0), *(session.move("step") for _ in range(end))]

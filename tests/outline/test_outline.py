@@ -48,7 +48,10 @@ def test_each_of_vyper_s_dispatchers(mode):
 def test_vyper_s_checks_give_the_types_of_its_arguments(mode):
     contract = vyper_token(mode, "arguments.vy")
     found = {one.key: f"({one.arguments})" for one in outline(contract.runtime).functions}
-    assert found == {key: one[one.index("(") :] for key, one in contract.signatures.items()}
+    expected = {key: one[one.index("(") :] for key, one in contract.signatures.items()}
+    if mode == "codesize":  # its dispatcher checks the calldata's size, so the function does not
+        expected[keccak(text="unused(address,uint256)")[:4]] = "(address)"
+    assert found == expected
 
 
 def test_a_swap_is_no_view():
