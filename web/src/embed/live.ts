@@ -9,7 +9,10 @@ import { draftAt } from "../features/share/fragment";
 import { Run } from "../workspace/run";
 import { type Edits, withEdits } from "./edited-link";
 
-function describe({ message, line, column }: Problem): string {
+function describe({ message, line, column, path }: Problem): string {
+  // An exercise has these fields beside its code.
+  if (/^calls\b.*\.data$/.test(path)) return `Calldata: ${message}`;
+  if (/^calls\b.*\.value$/.test(path)) return `Value: ${message}`;
   return line === null || /\bline \d/i.test(message)
     ? message
     : `Line ${line}, column ${column ?? 1}: ${message}`;
