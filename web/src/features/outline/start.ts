@@ -13,9 +13,9 @@ const LONG_CODE = 2 * 256;
 const PROXY = /^0xef0100|5af4/;
 
 // Python reads an ABI. These only tell whether to offer it a text that would else be code.
-const ABI = /\binputs\\?["']?\s*:\s*\[|^[\s"'[]*(?:function|event|error) +[\w$]+ *\(/m;
+const ABI = /\binputs\\?["']?\s*:\s*\[|(?:^|\{)[ \t"'[]*(?:function|event|error) +[\w$]+ *\(/m;
 const CODE =
-  /[\da-f]{80}|"(?:bytecode|program|calls|sources)"|^\s*(?:abstract )?(?:contract|library|object) |\) *(?:->.*)?\{/m;
+  /[\da-f]{80}|"(?:bytecode|program|calls|sources)"|^[ \t]*(?:abstract )?(?:contract|library|object) |\) *(?:->.*)?\{/m;
 
 export function showsOutline({ run, language, understanding }: Workspace): boolean {
   const scenario = run.scenario.value;
