@@ -64,3 +64,13 @@ def test_code_in_place_of_a_command_points_to_the_option():
     ran = pyvm("6003600201")
     assert ran.exit_code == 2
     assert "pyvm -b CODE" in ran.output
+
+
+def test_options_change_the_call_that_a_scenario_opens_at():
+    scenario = {"program": {"source": "CALLDATASIZE"}, "calls": [{}, {}, {}], "moment": {"call": 1}}
+    ran = pyvm("-b", json.dumps(scenario), "--calldata", "0xabcd", "--json")
+    assert [call["stack"] for call in json.loads(ran.stdout)["calls"]] == [
+        ["0x0"],
+        ["0x2"],
+        ["0x0"],
+    ]

@@ -136,7 +136,6 @@ def scenario_input(command: Command) -> Command:
         call = {
             name: options.pop(name) for name in ("calldata", "signature", "args", "value", "gas")
         }
-        call["reports_last"] = click.get_current_context().command.name == "run"
         node = NodeInput(*(options.pop(field.name) for field in fields(NodeInput)))
 
         constructor_args = options.pop("constructor_args")

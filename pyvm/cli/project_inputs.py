@@ -82,8 +82,8 @@ def _deploying(
             note(f"{CONSTRUCTOR_SKIPPED} Give --constructor-args for {shown(signature, 200)}.")
             return _text(_undeployed(opened))
         calls = [deployment, Call(form=Form(opened.main.name))]
-    elif not (call["args"] or call["reports_last"]):  # a link, to go on with in the playground
-        calls = [deployment, opened.first_call()]
+    elif not call["args"] and click.get_current_context().command.name == "link":
+        calls = [deployment, opened.first_call()]  # to go on with in the playground
     elif lacks_arguments and not call["args"]:
         raise InputError(
             f"give the arguments of {shown(signature, 200)}", path="--constructor-args"
