@@ -34,7 +34,8 @@ def test_from_a_failure_back_to_the_variables_of_a_caller(ui):
     expect(ui.running_line).to_contain_text("too dear")
     expect(variable(ui, "price")).to_contain_text("121")
 
-    ui.press("Previous statement, into calls", times=3)
+    ui.press("Previous statement, into calls", times=2)
+    ui.page.keyboard.press("Shift+I")
     expect(ui.running_line).to_contain_text("return counted")
     expect(ui.rows("Call stack")).to_contain_text(["Till.count", "Shop.buy"])
     expect(variable(ui, "counted")).to_contain_text("122")

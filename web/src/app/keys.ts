@@ -1,6 +1,7 @@
 /** The keyboard's commands. The help sheet and the buttons' tooltips are made from this list. */
 
 import type { Move } from "../engine/protocol";
+import { STATEMENT_STEPS } from "../panels/statement-steps";
 import { BYTECODE_FILE } from "../workspace/run";
 import type { Workspace } from "../workspace/workspace";
 import { downloadTrace } from "./trace";
@@ -49,6 +50,7 @@ export const COMMANDS: Record<string, Command[]> = {
     { key: "b", name: "Breakpoint here", run: breakHere },
     { key: "B", name: "Breakpoint on this line", run: breakOnThisLine },
   ],
+  Solidity: STATEMENT_STEPS.map(({ key, name, move }) => ({ key, name, run: going(move) })),
   Running: [
     { key: "r", name: "Run", run: going({ to: "continue" }) },
     { key: "R", name: "Rewind", run: going({ to: "reverse" }) },

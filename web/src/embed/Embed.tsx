@@ -33,6 +33,7 @@ function Parts({ player }: Props) {
   // Solidity and Yul need the compiler, which only the playground has.
   const editable =
     (exercise ? isAnswer : edit !== "off") && player.program.value.language === "evm";
+  const hasSource = player.program.value.sources.length > 0;
   const view = player.view.value;
   const running = player.state.value === "running";
   return (
@@ -46,6 +47,24 @@ function Parts({ player }: Props) {
           onPlay={() => player.play()}
           onPause={player.pause}
         />
+        {hasSource && (
+          <span>
+            <Button
+              label="Previous line"
+              icon="up"
+              iconOnly
+              class="quiet"
+              onClick={() => player.move({ to: "lineBack" })}
+            />
+            <Button
+              label="Next line"
+              icon="down"
+              iconOnly
+              class="quiet"
+              onClick={() => player.move({ to: "line" })}
+            />
+          </span>
+        )}
         <Timeline player={player} />
       </div>
       {(notes?.length || exercise || baseline) && <Lesson player={player} />}

@@ -1,13 +1,17 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { LinkPreview } from "../features/share/fragment";
 import { Panel } from "../panels/Panel";
 import type { PanelProps } from "../panels/props";
+import { coloured, tokensOf } from "./colours";
 
 /** The author's text, with the part that is about to run marked. */
 export function Source({ view, program }: PanelProps & { program: LinkPreview }) {
   const box = useRef<HTMLPreElement>(null);
   const range = view?.source;
-  const text = program.sources.find((file) => file?.id === range?.file)?.text ?? program.source;
+  const file = program.sources.find((one) => one?.id === range?.file);
+  const text = file?.text ?? program.source;
+  const isCompiled = !!file?.text || program.language !== "evm";
+  const tokens = useMemo(() => (isCompiled ? tokensOf(text) : []), [text, isCompiled]);
   const start = range ? offsetOf(text, range.line, range.column) : text.length;
   const end = range ? offsetOf(text, range.endLine, range.endColumn) : text.length;
 
@@ -18,15 +22,15 @@ export function Source({ view, program }: PanelProps & { program: LinkPreview })
     const { scrollTop, clientHeight } = box.current;
     const isHidden = mark.offsetTop < scrollTop || mark.offsetTop + 20 > scrollTop + clientHeight;
     if (isHidden) box.current.scrollTop = mark.offsetTop - clientHeight / 2;
-  }, [start]);
+  }, [text, start]);
 
   return (
-    <Panel name="Source">
+    <Panel name="Source" detail={view?.solidity?.functions[0]?.file?.split("/").pop()}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
       <pre class="source" ref={box} tabIndex={0}>
-        {text.slice(0, start)}
-        {range && <mark>{text.slice(start, end)}</mark>}
-        {text.slice(end)}
+        {coloured(text, tokens, 0, start)}
+        {range && <mark>{coloured(text, tokens, start, end)}</mark>}
+        {coloured(text, tokens, end, text.length)}
       </pre>
     </Panel>
   );

@@ -6,7 +6,7 @@ import type { Draft } from "../engine/scenario";
 import type { ListName } from "../engine/view";
 import type { Options } from "../features/share/embed-options";
 import { atStep, parameters, peekAt, previewOf } from "../features/share/fragment";
-import { type Recording, readRecording, viewAt } from "../features/share/recording";
+import { lineFrom, type Recording, readRecording, viewAt } from "../features/share/recording";
 import type { Pointer } from "../panels/props";
 import { withMoment } from "../workspace/document";
 import type { State } from "./api";
@@ -179,6 +179,10 @@ export class Player {
   private target(move: Move): number | null {
     if (move.to === "step") return this.recorded(this.position.peek() + 1);
     if (move.to === "back") return this.recorded(this.position.peek() - 1);
+    if (move.to === "line" || move.to === "lineBack") {
+      const stop = lineFrom(this.recording.peek(), this.position.peek(), move.to);
+      return stop === undefined ? null : this.recorded(stop);
+    }
     return this.recorded(move.to === "position" ? move.position : Infinity);
   }
 

@@ -1,14 +1,8 @@
 import type { ComponentChildren } from "preact";
-import type { Stride } from "../engine/protocol";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
 import { Functions } from "./StackTrace";
-
-const STRIDES: [Stride, string][] = [
-  ["into", "into calls"],
-  ["over", "over calls"],
-  ["out", "out to the caller"],
-];
+import { STATEMENT_STEPS } from "./statement-steps";
 
 interface Props extends PanelProps {
   selected?: number;
@@ -20,16 +14,16 @@ export function CallStack({ view, onMove, selected, onSelect, tools }: Props) {
   const strides = (title: string, back: boolean) => (
     <span>
       <span class="faint">{title}</span>
-      {STRIDES.map(([stride, how]) => (
+      {STATEMENT_STEPS.filter(({ move }) => move.back === back).map(({ name, key, move }) => (
         <button
-          key={stride}
+          key={key}
           type="button"
           class="button quiet small"
-          aria-label={`${title} statement, ${how}`}
-          title={`${title} statement, ${how}`}
-          onClick={() => onMove?.({ to: "statement", stride, back })}
+          aria-label={name}
+          title={`${name} (${back ? "Shift " : ""}${key.toUpperCase()})`}
+          onClick={() => onMove?.(move)}
         >
-          {stride}
+          {move.stride}
         </button>
       ))}
     </span>

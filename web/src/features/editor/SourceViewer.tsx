@@ -2,7 +2,9 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Problem } from "../../engine/protocol";
 import type { SourceFile } from "../../engine/scenario";
+import { counted } from "../../panels/format";
 import { Button } from "../../ui/Button";
+import { classes } from "../../ui/classes";
 import { useWorkspace } from "../../workspace/context";
 import { FIRST_ADDED_FILE, withFile, withMoment } from "../../workspace/document";
 import { edit, typedIn } from "../../workspace/edits";
@@ -30,8 +32,36 @@ export function SourceViewer() {
   useEffect(() => {
     if (blankId !== undefined) choose(blankId);
   }, [blankId]);
-  const file = files.find((one) => one.id === chosen) ?? files[0];
-  if (!file) return null;
+  if (files.length === 0) return null;
+  // Beside the editor's Solidity, no file is opened until the run or the user turns to one.
+  const file = files.find((one) => one.id === chosen) ?? (isSolidity ? undefined : files[0]);
+  const choice = (
+    <>
+      <h2>Source</h2>
+      <select
+        class="choice cut"
+        aria-label="File"
+        value={file?.id ?? ""}
+        onChange={({ currentTarget: { value } }) => choose(value ? Number(value) : undefined)}
+      >
+        {isSolidity && (
+          <option value="">{file ? "None" : counted(files.length, "other file")}</option>
+        )}
+        {files.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+  if (!file) {
+    return (
+      <div class="source-viewer closed">
+        <div class="panel-head">{choice}</div>
+      </div>
+    );
+  }
 
   const isEditable = isSolidity && file.id < FIRST_ADDED_FILE;
   const own = (remarks: Problem[]) =>
@@ -47,21 +77,9 @@ export function SourceViewer() {
   const remove = () =>
     dispatch(edit((now) => withFile(now, file.name, undefined), `${file.name} was removed.`));
   return (
-    <div class="source-viewer">
+    <div class={classes("source-viewer", isSolidity && "beside-source")}>
       <div class="panel-head">
-        <h2>Source</h2>
-        <select
-          class="choice cut"
-          aria-label="File"
-          value={file.id}
-          onChange={(event) => choose(Number(event.currentTarget.value))}
-        >
-          {files.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </select>
+        {choice}
         {isEditable && (
           <Button
             label="Remove this file"

@@ -8,14 +8,7 @@ import {
 } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
 import type { Language } from "../../engine/scenario";
-
-type Rules = [pattern: RegExp, token: string | null][];
-
-const words = (list: string) => new RegExp(`^(?:${list.replaceAll(" ", "|")})\\b`);
-
-const STRING = /^(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)/;
-const NUMBER = /^-?(?:0x[\da-f_]*|\d[\d_]*)\b/i;
-const WORD = /^[\w$]+/;
+import { NUMBER, type Rules, SOLIDITY_RULES, WORD, YUL_RULES } from "./tokens";
 
 const LINE_OF_HEX = /^[\da-fx\s,]+(?=$|[/;#])/i;
 
@@ -25,21 +18,6 @@ const BYTECODE: Rules = [
   [/^(?:0x)?[\da-f]{66,}/i, null],
   [NUMBER, "number"],
   [/^[a-z_.$][\w.$]*:(?=\s|$)/i, "labelName"],
-  [WORD, null],
-];
-
-const YUL = "object code data function let if switch case default for break continue leave";
-const SOLIDITY = `pragma import contract interface library abstract is function constructor modifier \
-event error struct enum mapping using return returns emit revert require if else for while do break \
-continue new delete try catch assembly unchecked public private internal external view pure payable \
-memory storage calldata transient immutable constant indexed virtual override fallback receive let`;
-
-const compiled = (keywords: string): Rules => [
-  [/^\/\/.*/, "comment"],
-  [STRING, "string"],
-  [NUMBER, "number"],
-  [words(keywords), "keyword"],
-  [words("u?int\\d* bytes\\d* address bool string true false"), "typeName"],
   [WORD, null],
 ];
 
@@ -61,8 +39,8 @@ function define(rules: Rules) {
 
 export const SYNTAX: Record<Language, StreamLanguage<unknown>> = {
   evm: define(BYTECODE),
-  solidity: define(compiled(SOLIDITY)),
-  yul: define(compiled(YUL)),
+  solidity: define(SOLIDITY_RULES),
+  yul: define(YUL_RULES),
 };
 
 export const colours = syntaxHighlighting(

@@ -11,8 +11,19 @@ export interface Recording {
   /** Steps in the whole run, if that is known. */
   total: number | null;
   views: View[];
-  /** Single views outside that stretch, at the steps of notes. */
+  /** Single views outside that stretch, at the steps of notes and of `lines`. */
   apart?: View[];
+  /** Where line steps stop, in order and with none left out between the first and the last. */
+  lines?: number[];
+}
+
+/** Where a line step ends, if the recording knows. */
+export function lineFrom(recording: Recording | null, here: number, to: "line" | "lineBack") {
+  const { lines = [], total } = recording ?? {};
+  if (here === (to === "line" ? total : 0)) return here;
+  const [before, after] = [lines.findLast((at) => at < here), lines.find((at) => at > here)];
+  const isCovered = lines.includes(here) || (before !== undefined && after !== undefined);
+  return isCovered ? (to === "line" ? after : before) : undefined;
 }
 
 export const viewAt = ({ views, first, apart }: Recording, position: number) =>
