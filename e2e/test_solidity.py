@@ -62,3 +62,13 @@ def test_an_embed_has_the_trace_and_the_variables(ui, page):
     page.goto(ui.link().replace("/#", "/embed.html#") + "&panels=callstack,variables")
     expect(page.get_by_role("list", name="Stack trace")).to_contain_text("Shop.buy")
     expect(page.get_by_role("region", name="Variables")).to_contain_text("price 121")
+
+
+def test_console_log_prints_in_logs(ui):
+    ui.write(
+        "contract A { function f() external view returns (bool ok) {\n"
+        '  bytes memory text = abi.encodeWithSignature("log(string,uint256)", "%2e tea", 150);\n'
+        "  (ok, ) = address(0x636F6e736F6c652e6c6f67).staticcall(text); } }"
+    )
+    ui.run()
+    expect(ui.region("Logs")).to_contain_text("1.5 tea")

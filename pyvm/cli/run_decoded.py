@@ -23,7 +23,11 @@ def decoded_lines(decoding: Decoding, machine: Machine) -> dict[str, list[str]]:
         found = decoding.event(log, state.code(log.address))
         events += _lines(decoding, found, f" from {address_hex(log.address)}")
     answer = list(_lines(decoding, decoding.outcome(message, outcome)))
+    deployed = []
+    if message.creates and outcome.success and list(decoding.abi_of(outcome.output)):
+        deployed = [f"{len(outcome.output):,} bytes at {address_hex(message.address)}"]
     return {
+        "Deployed": deployed,
         "Function": list(_lines(decoding, decoding.call(message))),
         "Returned" if outcome.success else "Reason": answer,
         "Events": events,

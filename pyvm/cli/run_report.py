@@ -48,8 +48,8 @@ def _effects(step: Effects, frame: Frame) -> Iterator[tuple[str, str]]:
 
 
 def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[str]:
-    """`decoded` has the rows for the sections "Function", "Returned", "Reason", "Console" and
-    "Events"."""
+    """`decoded` has the rows for the sections "Function", "Returned", "Reason", "Console",
+    "Events" and "Deployed"."""
 
     def decoded_section(title: str) -> Iterator[str]:
         return _section(title, decoded[title]) if decoded.get(title) else iter(())
@@ -75,9 +75,12 @@ def final_state(result: Result, decoded: Mapping[str, list[str]]) -> Iterator[st
         beside = style("(as in a receipt)", dim=True)
         yield f"{_label('In all')}{result.transaction_gas:,}  {beside}"
     yield f"{_label('Steps')}{result.steps:,}"
-    yield f"{_label('Output')}0x{result.output.hex()}"
-    yield f"{_label('Stack')}[{', '.join(map(hex, result.stack))}]"
-    yield from _section("Memory", list(_memory_rows(result.memory)))
+    if decoded.get("Deployed"):  # its output and memory are hundreds of rows of that code
+        yield from decoded_section("Deployed")
+    else:
+        yield f"{_label('Output')}0x{result.output.hex()}"
+        yield f"{_label('Stack')}[{', '.join(map(hex, result.stack))}]"
+        yield from _section("Memory", list(_memory_rows(result.memory)))
     yield from _section("Storage", [f"{k:#x}: {v:#x}" for k, v in sorted(result.storage.items())])
     if result.logs:
         logs = [

@@ -1,7 +1,6 @@
 """What `console.log` prints. Hardhat's and forge-std's both call one address, which has no code."""
 
 import re
-from decimal import Decimal
 from functools import cache
 from itertools import product
 
@@ -39,8 +38,8 @@ def _text(value: Value, specifier: str = "s") -> str:
         return hex(content)
     if isinstance(content, int) and specifier.endswith("e"):  # Foundry's: %e, or %18e for decimals
         places = int(specifier[:-1] or len(str(abs(content))) - 1)
-        number = f"{Decimal(f'{content}e-{places}'):f}"
-        number = number.rstrip("0").removesuffix(".") if places else number
+        whole, fraction = divmod(abs(content), 10**places)
+        number = f"{'-' * (content < 0)}{whole}.{fraction:0{places}}".rstrip("0").removesuffix(".")
         return f"{number}e{places}" if specifier == "e" and places else number
     text = (
         f"0x{content.hex()}"

@@ -166,6 +166,12 @@ def test_half_of_a_hardhat_3_build_info_says_so(built, tmp_path):
         assert "whole folder" in pasted.stderr
 
 
+def test_a_deployment_is_printed_without_its_code(built):
+    deployment, call = pyvm("run", built("forge"), *OVERPAY).stdout.split("Call 3")
+    assert deployment.count("Deployed ") == 2
+    assert "Memory" not in deployment and "Memory" in call
+
+
 def test_a_build_past_the_limit_is_refused_by_name(built, monkeypatch):
     monkeypatch.setattr(limits, "PROJECT_BYTES", 100_000)
     assert "build-info" in run(built("hardhat 2")).stderr
