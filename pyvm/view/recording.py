@@ -6,6 +6,7 @@ It is base64url of raw deflate of JSON. Each view but the first holds only what 
 import json
 import zlib
 from base64 import urlsafe_b64encode
+from bisect import bisect
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
@@ -17,13 +18,14 @@ from pyvm.evm.machine import FOREVER
 from pyvm.formats.scenario import from_json, to_fragment
 from pyvm.formats.scenario.model import Scenario
 from pyvm.view.moment import View, Viewer, Windows
+from pyvm.view.recorded_lines import line_stops
 from pyvm.view.session import Session
 from pyvm.view.shapes import ScenarioJson, Window
 from pyvm.view.survey import MOST_UNASKED_STEPS
 
 VERSION = 1
 MOST_STEPS = 200
-MOST_CHARACTERS = 16_000
+MOST_CHARACTERS = 16_000  # and twice that with the lines of compiled source
 _STEPS_BEFORE = 40  # of the first one on show, if the run is too long to record whole
 _PROFILED_STEPS = 20_000
 _WHOLE_PROGRAM = 400  # rows
@@ -59,7 +61,9 @@ def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int
     windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
     viewer, views, top_row = Viewer(), {}, 0
     noted = _noted_steps(inspection)
-    for position in sorted({*range(first, last + 1), *noted}):
+    lines = line_stops(inspection, shown)
+    room = MOST_CHARACTERS * (2 if lines else 1)
+    for position in sorted({*range(first, last + 1), *noted, *lines}):
         snapshot = inspection.snapshot(position)
         is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
         count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
@@ -70,10 +74,13 @@ def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int
 
     while True:
         stretch = range(first, last + 1)
-        apart = [views[at] for at in sorted(noted) if at not in stretch]
-        packed = _pack(scenario, timeline.end, [views[at] for at in stretch], apart)
-        if len(packed) <= MOST_CHARACTERS or first == last:
+        apart = [views[at] for at in sorted({*noted, *lines}) if at not in stretch]
+        packed = _pack(scenario, timeline.end, [views[at] for at in stretch], apart, lines)
+        if len(packed) <= room or (first == last and len(lines) < 8):
             return packed, last - first
+        if last - first < _STEPS_BEFORE:  # source is read by the line, so its lines go last
+            before = bisect(lines, shown)
+            lines = lines[before // 4 : len(lines) - (len(lines) - before) // 4]
         first, last = shown - (shown - first) * 3 // 4, shown + (last - shown) * 3 // 4
 
 
@@ -97,7 +104,9 @@ def _inspect(scenario: Scenario) -> Inspection:
     return sequence.inspect()
 
 
-def _pack(scenario: Scenario, total: int | None, views: list[View], apart: list[View]) -> str:
+def _pack(
+    scenario: Scenario, total: int | None, views: list[View], apart: list[View], lines: list[int]
+) -> str:
     link = to_fragment(replace(scenario, moment=replace(scenario.moment, step=0)))
     recording = {
         "version": VERSION,
@@ -106,6 +115,8 @@ def _pack(scenario: Scenario, total: int | None, views: list[View], apart: list[
         "total": total,
         "views": [views[0], *map(_patch, views, views[1:])],
     }
+    if lines:
+        recording["lines"] = lines
     if apart:
         recording["apart"] = list(map(_patch, [views[-1], *apart], apart))
     text = json.dumps(recording, separators=(",", ":"))

@@ -3,6 +3,8 @@
 import copy
 import json
 import random
+import zlib
+from base64 import urlsafe_b64decode
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +18,7 @@ from pyvm.debug.solidity import run as following
 from pyvm.evm.messages import create_address
 from pyvm.formats.scenario import to_json
 from pyvm.formats.scenario.model import CALLER_ADDRESS, Call
+from pyvm.view.recording import record
 from pyvm.view.session import Session
 from tests.solidity import calldata
 from tests.source.builds import Build
@@ -279,3 +282,21 @@ def test_damaged_symbols_never_stop_a_run(mode):
         debugger.seek(900)
         debugger.variables()
         assert debugger.run().cause == 'Error("too dear")'
+
+
+@pytest.mark.parametrize("step", [0, "end"])
+def test_a_recording_has_the_views_at_which_line_steps_stop(step):
+    opened = scenario(BUY)
+    debugger = debugger_of(opened)
+    stops = [0]
+    while debugger.result is None:
+        debugger.step_line()
+        stops.append(debugger.position)
+
+    packed, _ = record(replace(opened, moment=replace(opened.moment, step=step)))
+    recording = json.loads(zlib.decompress(urlsafe_b64decode(packed + "=="), wbits=-15))
+    lines = recording["lines"]
+    assert len(lines) > 10
+    assert lines == (stops[: len(lines)] if step == 0 else stops[-len(lines) :])
+    recorded = {view["position"] for view in recording["views"] + recording["apart"]}
+    assert recorded.issuperset(lines)

@@ -41,12 +41,14 @@ async function record(
     const first = await ask();
     const hasMoreNames = first.wantedNames.length > 0 && (await run.addNames(first.wantedNames));
     const { recording, steps } = hasMoreNames ? await ask() : first;
-    const { views, apart = [] } = await readRecording(recording, fragment);
+    const { views, apart = [], lines } = await readRecording(recording, fragment);
     const used = OPTIONAL_PANELS.filter((name) =>
       [...views, ...apart].some((view) => view[name].total > 0),
     );
-    const note = `It carries ${counted(steps, "step")}. Python loads only if the reader edits or goes further.`;
-    return { step, recording, note, panels: ["program", "stack", ...used] };
+    const carried = counted(steps, "step") + (lines ? ` and ${counted(lines.length, "line")}` : "");
+    const note = `It carries ${carried}. Python loads only if the reader edits or goes further.`;
+    const panels: PanelName[] = lines ? ["source", "variables"] : ["program", "stack", ...used];
+    return { step, recording, note, panels };
   } catch (error) {
     const note = `Readers will have to load Python: ${problemOf(error).message}`;
     return { step, recording: "", note, panels: DEFAULT_PANELS };

@@ -1,0 +1,35 @@
+"""Where an embed of compiled source stops when its reader goes line by line."""
+
+from pyvm.debug.inspection import Inspection
+from pyvm.view.survey import MOST_UNASKED_STEPS
+
+_MOST_EACH_WAY = 60
+
+
+def line_stops(inspection: Inspection, shown: int) -> list[int]:
+    """In order, with none left out between the first and the last. The run's ends are stops."""
+    if not inspection.lines.compiled:
+        return []
+    stops = set()
+    for is_back in (True, False):
+        # From one step on, so that `shown` itself is found if a line begins there.
+        here = inspection.timeline.seek(shown + is_back).position
+        for _ in range(_MOST_EACH_WAY):
+            found = _next_stop(inspection, here, is_back)
+            if found is not None:
+                stops.add(found)
+            if found is None or found == here:
+                break
+            here = found
+    return sorted(stops)
+
+
+def _next_stop(inspection: Inspection, here: int, is_back: bool) -> int | None:
+    search = inspection.lines.find(here, "line", is_back)
+    try:
+        while inspection.timeline.frontier <= MOST_UNASKED_STEPS:
+            next(search)
+    except StopIteration as end:
+        found: int | None = end.value
+        return found or (0 if is_back else inspection.timeline.end)
+    return None
