@@ -47,6 +47,15 @@ export function Logs({ view, onWindow, tabs }: PanelProps & Framed) {
         </ol>
         {later > 0 && turn(`${grouped(later)} later`, start + rows.length)}
         {later > AT_A_TIME && turn("Last logs", total - AT_A_TIME)}
+        {printed.length > 0 && (
+          <ol class="mono" aria-label="console.log">
+            {printed.map(({ step, text }) => (
+              <li key={step} class={classes("log printed", step === view?.position && "made")}>
+                {text}
+              </li>
+            ))}
+          </ol>
+        )}
         {view && total + printed.length === 0 && <p class="faint">Nothing has been logged.</p>}
       </div>
     </Panel>
