@@ -85,7 +85,7 @@ class Loader:
 
     def completed(self, scenario: Scenario) -> Job[Scenario]:
         """With the state that its calls need and it lacks. If it lacks none, nothing is asked."""
-        if scenario.chain is None:
+        if scenario.chain is None or not scenario.chain.has_nodes:
             return scenario
         return (yield from freeze(scenario, _OnDemand(self, scenario.chain))).scenario
 

@@ -75,7 +75,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except Missing as error:
-            raise _BadInput(f"{error}; give a node to read it from, with --rpc-url") from None
+            hint = "for a live chain, give a node to read it from, with --rpc-url"
+            raise _BadInput(f"{error}; {hint}") from None
         except InputError as error:
             raise _BadInput(printable(str(error))) from None
         except click.UsageError as error:  # it quotes arguments as they were given

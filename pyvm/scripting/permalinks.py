@@ -12,7 +12,7 @@ from pyvm.evm.frame import Frame
 from pyvm.evm.machine import Machine
 from pyvm.evm.words import Address
 from pyvm.formats.scenario.model import Scenario
-from pyvm.formats.scenario.transactions import ChainState
+from pyvm.formats.scenario.transactions import LOCAL_CHAIN, ChainState
 from pyvm.formats.scenario.world import changes_of, start_in
 
 # An account with no more slots than this is taken whole, so that the call can be edited.
@@ -38,21 +38,31 @@ def standing_alone(scenario: Scenario, world: World, forked: ChainState | None) 
     machine = start_in(block, scenario, call, watched, FastEngine(), run)
     changes_of(machine)
     alone = with_values(replace(scenario, block=replace(block, hashes={})), watched.reads)
-    accounts = alone.accounts if forked else _local_accounts(alone, world, call.caller)
+    alone = replace(alone, chain=forked) if forked else _with_local_state(alone, world, call.caller)
 
     places = Places(scenario)
     used = {id(places.artifact_of(code)) for code in (*run.codes, *machine.state.codes.values())}
     artifacts = tuple(one for one in scenario.artifacts if id(one) in used)
     numbers = files_mentioned(artifacts)
     files = tuple(file for file in scenario.sources if file.id in numbers)
-    return replace(alone, accounts=accounts, artifacts=artifacts, sources=files, chain=forked)
+    return replace(alone, artifacts=artifacts, sources=files)
 
 
-def _local_accounts(scenario: Scenario, world: World, caller: Address) -> dict[Address, Account]:
-    """What is not listed is empty, but for a caller, who would be given ether."""
-    accounts = {caller: Account()}
+def _with_local_state(scenario: Scenario, world: World, caller: Address) -> Scenario:
+    """If any account's storage is cut short, what is not listed is unknown. Otherwise it is empty,
+    but for a caller, who would be given ether."""
+    accounts, is_partial = {caller: Account()} | dict(scenario.accounts), False
     for address, account in scenario.accounts.items():
-        if whole := world.get(address):
-            slots = whole.storage if len(whole.storage) <= _FEW_SLOTS else account.storage
-            accounts[address] = replace(account, storage={k: v for k, v in slots.items() if v})
-    return accounts
+        slots = world.get(address, account).storage
+        if len(slots) <= _FEW_SLOTS:
+            accounts[address] = replace(account, storage={**account.storage, **slots})
+        elif any(value and slot not in account.storage for slot, value in slots.items()):
+            is_partial = True
+    if is_partial:
+        return replace(scenario, accounts=accounts, chain=ChainState(LOCAL_CHAIN))
+    accounts = {
+        address: replace(account, storage={k: v for k, v in account.storage.items() if v})
+        for address, account in accounts.items()
+        if address in world or address == caller
+    }
+    return replace(scenario, accounts=accounts)

@@ -111,15 +111,20 @@ def overview(session: Session) -> OverviewReply:
         making.limit = limit
     if making.limit:
         reply["stopped"] = f"Stopped at step {making.overview.machine.position:,}: {making.limit}"
-        reply["lacksState"] = isinstance(making.limit, Missing)
+        reply["lacksState"] = isinstance(making.limit, Missing) and _has_nodes(run.sequence)
     return reply
+
+
+def _has_nodes(sequence: Sequence) -> bool:
+    chain = sequence.scenario.chain
+    return chain is not None and chain.has_nodes
 
 
 def _lacks_state(sequence: Sequence) -> bool:
     """Whether that is what stopped it, before the selected call could begin."""
     scenario = sequence.scenario
     try:
-        if sequence.limit and scenario.chain:
+        if sequence.limit and _has_nodes(sequence):
             start(scenario, scenario.calls[len(sequence.endings)], sequence.worlds[-1]).run()
     except InputError as error:
         return isinstance(error, Missing)

@@ -160,11 +160,13 @@ def find_imports(draft: DraftJson) -> Imports:
 def find_unverified(draft: DraftJson) -> list[Unverified]:
     """The contracts of a draft from a chain whose source is not at hand, one for each code."""
     scenario = check(draft).as_written
+    if not (scenario.chain and scenario.chain.has_nodes):
+        return []
     sources = Sources(scenario.artifacts, scenario.sources, scenario.fork)
     codes = {account.code: address for address, account in scenario.accounts.items()}
     codes[scenario.program.code] = scenario.program.address
     return [
         {"address": address_hex(address), "url": lookup_url(scenario.chain.id, address)}
         for code, address in codes.items()
-        if scenario.chain and len(code) > _DELEGATION_BYTES and not sources.code_of(code)
+        if len(code) > _DELEGATION_BYTES and not sources.code_of(code)
     ]

@@ -37,6 +37,8 @@ def chain_notes(scenario: Scenario) -> Iterator[str]:
     chain, fork = scenario.chain, scenario.fork.title
     if chain and chain.address not in (None, scenario.program.address):
         yield f"The program shown is the code of {address_hex(scenario.program.address)}."
+    if chain and not chain.has_nodes:
+        yield "This is part of a script's state. To read more of it, link to a call that does."
     if chain and chain.rules_assumed:
         yield f"Chain {chain.id} may have rules of its own. This is run by mainnet's, as of {fork}."
     if chain and chain.block_assumed:

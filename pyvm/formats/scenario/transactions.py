@@ -6,6 +6,8 @@ from typing import Annotated
 from pyvm.formats.scenario.scalars import Amount, Amount64, Hash, HexAddress, HexWord, Wei
 from pyvm.stored import OMIT_DEFAULT
 
+LOCAL_CHAIN = 0  # the id of a script's `Chain`, whose state no node has
+
 
 @dataclass(frozen=True)
 class AccessEntry:
@@ -66,3 +68,7 @@ class ChainState:
     address: Annotated[HexAddress | None, "The account that was opened, which calls go to."] = None
     rules_assumed: Annotated[bool, OMIT_DEFAULT, "Its own rules are not known."] = False
     block_assumed: Annotated[bool, OMIT_DEFAULT, "The block's header was not given."] = False
+
+    @property
+    def has_nodes(self) -> bool:
+        return self.id != LOCAL_CHAIN
