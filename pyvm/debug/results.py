@@ -1,7 +1,7 @@
 """What the public API gives back: the result of a run, and the account of a step."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # Gives a scenario the state that it needs from a world that it does not describe.
 ToLink = Callable[[Scenario, World], Scenario]
+
+_BYTES_SHOWN = 36
 
 
 class _Origin(NamedTuple):
@@ -104,6 +106,33 @@ class Result:
         if origin.to_link:
             scenario = origin.to_link(scenario, origin.world)
         return f"{folder}#{to_fragment(scenario)}"
+
+    def __repr__(self) -> str:
+        """Short for a function's call, whose memory and storage can fill many screens."""
+        if self.function is None and not self._is_from_chain:
+            shown = (f"{one.name}={getattr(self, one.name)!r}" for one in fields(self))
+            return f"Result({', '.join(shown)})"
+        parts = [self.error or "success", f"{self.gas_used:,} gas"]
+        if self.returned is not None:
+            parts.append(f"returned {self.returned!r}")
+        elif self.output:
+            more = "…" * (len(self.output) > _BYTES_SHOWN)
+            parts.append(f"output 0x{self.output[:_BYTES_SHOWN].hex()}{more}")
+        if self.events:
+            parts.append(f"events {', '.join(event.name for event in self.events)}")
+        subject = f"Result of {self.function}" if self.function else "Result"
+        return f"<{subject}: {'; '.join(parts)}>"
+
+    def __bool__(self) -> bool:
+        """Or `assert token.paused()` would pass, whatever a `Chain`'s contract returned."""
+        if self._is_from_chain and self.returned is not None:
+            raise TypeError(f"a result is not the value that {self.function} gave; use .returned")
+        return True
+
+    @property
+    def _is_from_chain(self) -> bool:
+        origin: _Origin | None = vars(self).get("_origin")
+        return bool(origin and origin.to_link)
 
     def _kept_origin(self) -> _Origin:
         origin: _Origin | None = vars(self).get("_origin")

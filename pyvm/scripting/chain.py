@@ -203,6 +203,12 @@ class Chain:
         self._world, self._deployed = snapshot._world, dict(snapshot._deployed)
         self._set_block(snapshot._block)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """Or a misspelt `timestamp` would be set, and do nothing."""
+        if name[0] != "_" and name != "caller" and not hasattr(type(self), name):
+            raise AttributeError(f"a Chain has no {name}; set caller, timestamp or block_number")
+        super().__setattr__(name, value)
+
     def __repr__(self) -> str:
         return f"<Chain on {self._scenario.fork.title}, at block {self.block_number:,}>"
 

@@ -79,17 +79,29 @@ class Function:
         self._name, self._overloads, self._send = name, overloads, send
 
     def __call__(
-        self, *args: object, caller: object = None, value: object = 0, gas: object = None
+        self,
+        /,
+        *args: object,
+        caller: object = None,
+        value: object = 0,
+        gas: object = None,
+        **unknown: object,
     ) -> Result:
+        if unknown:
+            raise InputError(
+                f"{self._name} has no option {next(iter(unknown))}=; give its arguments in order, "
+                "and then any of caller=, value= and gas="
+            )
         item = self._overloads[0] if len(self._overloads) == 1 else self._overload_for(args)
         data = item.selector + encode(item.inputs, args)
         return self._send(self._name, item, data, caller, value, gas)
 
     def _overload_for(self, args: Sequence[object]) -> Item:
-        """By the number of arguments, and then by their Python types."""
+        """By the number of arguments, then by their Python types, and last by what converts."""
         fitting = [one for one in self._overloads if len(one.inputs) == len(args)]
         if len(fitting) > 1:
-            fitting = [one for one in fitting if _all_fit([p.type for p in one.inputs], args)]
+            by_type = [one for one in fitting if _all_fit([p.type for p in one.inputs], args)]
+            fitting = by_type or [one for one in fitting if _can_encode(one, args)]
         if len(fitting) == 1:
             return fitting[0]
         signatures = [one.signature for one in fitting or self._overloads]
@@ -102,6 +114,14 @@ class Function:
     def __repr__(self) -> str:
         contract = self._name.rpartition(".")[0]
         return f"<{' or '.join(f'{contract}.{one.signature}' for one in self._overloads)}>"
+
+
+def _can_encode(function: Item, args: Sequence[object]) -> bool:
+    try:
+        encode(function.inputs, args)
+    except InputError:
+        return False
+    return True
 
 
 def _all_fit(types: Sequence[Type], values: Sequence[object]) -> bool:

@@ -66,6 +66,31 @@ def test_a_call_gives_its_decoded_result_and_events(chain, token):
     assert pickle.loads(pickle.dumps(result)) == result
 
 
+def test_a_result_prints_briefly_and_is_not_taken_for_its_value(token):
+    result = token.transfer(BOB, 5)
+    assert repr(result) == (
+        f"<Result of transfer(address,uint256): success; {result.gas_used:,} gas; "
+        "returned True; events Transfer>"
+    )
+    assert len(repr(token.deployment)) < 150
+    with pytest.raises(TypeError, match=r"use \.returned"):
+        bool(token.balanceOf(0x1234))
+
+
+def test_a_misspelt_option_or_setting_is_refused(chain, token):
+    with pytest.raises(pyvm.InputError, match=r"no option sender=.*caller="):
+        token.transfer(BOB, 5, sender=BOB)
+    with pytest.raises(AttributeError, match="timestmap"):
+        chain.timestmap = 5
+
+
+def test_a_link_to_small_accounts_can_be_edited_freely(token):
+    token.transfer(BOB, 5)
+    link = token.balanceOf(token).link()
+    asked = [pyvm.run(link, calldata=f"70a08231{holder:064x}") for holder in (0xB0B, 1)]
+    assert [one.returned for one in asked] == [5, 0]
+
+
 def test_a_failure_has_its_reason_and_stack_trace_and_changes_nothing(token):
     with pytest.raises(pyvm.Reverted) as caught:
         token.transfer(BOB, 1001)
@@ -116,6 +141,7 @@ def test_structs_and_overloads(shop):
     assert shop.echo({"amounts": [1, 2], "buyer": BOB}).returned == (order, 2)
     kinds = [shop.kind(shop), shop.kind(BOB), shop.kind(True, b""), shop["kind(uint8)"](5)]
     assert [one.returned for one in kinds] == ["address", "address", "two", "small"]
+    assert shop.kind(bytes.fromhex(BOB[2:])).returned == "address"
     with pytest.raises(pyvm.InputError, match=r"more than one of kind\(uint"):
         shop.kind(5)
 
@@ -195,6 +221,8 @@ def test_an_old_call_is_debugged_and_linked_as_it_was_and_holds_no_history(chain
     linked, again = scenario_from(result.link()), pyvm.run(result.link())
     assert (again.gas_used, again.events) == (result.gas_used, result.events)
     assert sorted(again.storage.values()) == [5, 895]
+    with pytest.raises(pyvm.InputError, match="needs slot"):  # this holder has 1, not 0
+        pyvm.run(result.link(), calldata=f"70a08231{0x1000:064x}")
     assert [artifact.name for artifact in linked.artifacts] == ["Token"]
     assert pyvm.run(shop.deployment.link()).output == chain.code(shop)
 
