@@ -106,3 +106,10 @@ def test_the_private_hooks_of_the_start_are_used_and_give_what_python_would(tmp_
     web = Path(__file__).parents[1] / "web"
     ran = subprocess.run(command, input=CHECK_THE_TABLE, cwd=web, text=True, capture_output=True)
     assert ran.returncode == 0, ran.stderr[-600:]
+
+
+def test_a_fixed_point_argument_is_decoded_without_decimal(worker):
+    form = {"signature": "f(fixed168x10)", "args": ["-1.25"]}
+    draft = {"program": {"source": "CALLDATASIZE"}, "calls": [{"form": form}]}
+    (row,) = worker.run(draft, {"calls": {"start": 0, "count": 1}})["calls"]["rows"]
+    assert "-1.25" in str(row["decodedInput"])

@@ -6,6 +6,7 @@ from itertools import product
 
 from pyvm import crypto
 from pyvm.contracts.abi import Value, decode, parse_parameters
+from pyvm.contracts.abi.writing import fixed_point
 
 _COMBINED = ("uint256", "string", "bool", "address")
 _ALONE = ("int256", "bytes", *(f"bytes{size}" for size in range(1, 33)))
@@ -38,8 +39,7 @@ def _text(value: Value, specifier: str = "s") -> str:
         return hex(content)
     if isinstance(content, int) and specifier.endswith("e"):  # Foundry's: %e, or %18e for decimals
         places = int(specifier[:-1] or len(str(abs(content))) - 1)
-        whole, fraction = divmod(abs(content), 10**places)
-        number = f"{'-' * (content < 0)}{whole}.{fraction:0{places}}".rstrip("0").removesuffix(".")
+        number = fixed_point(content, places)
         return f"{number}e{places}" if specifier == "e" and places else number
     text = (
         f"0x{content.hex()}"

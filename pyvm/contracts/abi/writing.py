@@ -36,7 +36,7 @@ def written(value: Value, name_address: AddressNamer = address_hex, *, pretty: b
     if kind == "bool":
         return "true" if content else "false"
     if value.type.decimals:
-        return f"{value.python():f}".rstrip("0").removesuffix(".")
+        return fixed_point(content, value.type.decimals)
     return readable_number(content) if pretty else str(content)
 
 
@@ -65,6 +65,12 @@ def readable_number(number: int) -> str:
         return sign + _grouped(size)
     whole, fraction = divmod(size // 10**12, 10**6)
     return f"{sign}{_grouped(whole)}{re.sub(r'[.]?0*$', '', f'.{fraction:06}')}e18"
+
+
+def fixed_point(number: int, places: int) -> str:
+    """Without `decimal`, which the page's Python cannot import."""
+    whole, fraction = divmod(abs(number), 10**places)
+    return f"{'-' * (number < 0)}{whole}.{fraction:0{places}}".rstrip("0").removesuffix(".")
 
 
 def _grouped(number: int) -> str:
