@@ -74,3 +74,8 @@ def test_options_change_the_call_that_a_scenario_opens_at():
         ["0x2"],
         ["0x0"],
     ]
+
+
+@pytest.mark.parametrize(("size", "option"), [(20, "--address"), (32, "--tx")])
+def test_an_address_or_a_hash_is_not_run_as_code_without_a_word(size, option):
+    assert option in pyvm("-b", "0x" + "d8" * size).stderr

@@ -262,7 +262,6 @@ def test_refusal(text, words):
         ("[96, 42]", "read as decimal"),
         ("PUSH2 0010", "read as decimal"),
         ("00 PUSH1 10", "read as hex"),
-        ("0x" + "d8da6bf26964af9d7eed9e03e53415d37aa96045", "address"),
         ("0xef0100" + "ab" * 20, "EIP-7702 delegation to 0x" + "ab" * 20),
         ("0xef0001010004020001000104000000008000", "EOF"),
         ("PUSH end JUMP end: STOP", "write JUMPDEST"),
