@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pyvm.errors import Missing
 from pyvm.evm.frame import Frame, Message, Outcome
-from pyvm.evm.gas import PASSED_ON
+from pyvm.evm.gas import CODE_DEPOSIT, PASSED_ON
 from pyvm.evm.machine import Machine
 from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, SENDS, SWAP, Span
@@ -121,7 +121,7 @@ def observe_step(machine: Machine) -> Effects:
     charges.append((undone, f"{STATE_GAS}changes undone"))
     rest = gas_before - gas_left(machine) - sum(amount for amount, _ in charges)
     has_failed = any(not outcome.success for _, outcome in gone)
-    charges.append((rest, LOST if has_failed else "storing the code"))
+    charges.append((rest, LOST if has_failed else CODE_DEPOSIT))
     return Effects(
         position,
         pc,

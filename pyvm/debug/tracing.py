@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from pyvm.debug.steps import step_and_watch
 from pyvm.evm.frame import Frame
-from pyvm.evm.gas import PASSED_ON
+from pyvm.evm.gas import CODE_DEPOSIT, PASSED_ON
 from pyvm.evm.machine import Machine
 from pyvm.evm.world import changed
 from pyvm.formats.roots import state_root
@@ -23,8 +23,10 @@ def trace(machine: Machine) -> Iterator[Line]:
         receipt, ended = step_and_watch(machine)
 
         # As in other clients, a call's cost includes the gas it passes on, and a create's does not.
+        # Storing new code is no instruction's cost.
         creates = opcode is not None and opcode.name.startswith("CREATE")
-        cost = sum(amount for amount, why in receipt if not (creates and why == PASSED_ON))
+        left_out = (CODE_DEPOSIT, PASSED_ON) if creates else (CODE_DEPOSIT,)
+        cost = sum(amount for amount, why in receipt if why not in left_out)
         line["gasCost"] = hex(cost + (opcode.price(code.fork) if opcode else 0))
         if frame.outcome and (frame.outcome.faulted or frame.outcome.reason == "revert"):
             line["error"] = frame.outcome.reason

@@ -9,6 +9,7 @@ from pyvm.evm.words import Address, Word, word_count
 CALL_STIPEND = 2_300
 
 PASSED_ON = "the new frame"  # on a receipt: gas that is handed over, not spent
+CODE_DEPOSIT = "storing the code"  # on a receipt: paid once a constructor has returned
 
 
 def charge_copy(frame: Frame, size: int) -> None:

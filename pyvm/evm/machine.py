@@ -8,6 +8,7 @@ from pyvm.errors import CreationFailure, Failure, LimitError
 from pyvm.evm.bytecode import Bytecode, at_pc
 from pyvm.evm.environment import Environment
 from pyvm.evm.frame import Frame, Halt, Message, Outcome
+from pyvm.evm.gas import CODE_DEPOSIT
 from pyvm.evm.interpreter import Interpreter
 from pyvm.evm.messages import refusal, send_ether
 from pyvm.evm.precompiles import Precompile, precompiles_for
@@ -184,7 +185,7 @@ class Machine:
             error = f"the new code has {len(code):,} bytes; the most is {fork.max_code_size:,}"
         elif price <= frame.gas and price + state_gas <= frame.gas_left:
             self.state.deposit_code(frame.message.address, code)
-            frame.charge(price, "storing the code")
+            frame.charge(price, CODE_DEPOSIT)
             charge_state(frame, state_gas, "new code")
             return Outcome(frame.gas, code)
         elif fork.unpaid_code_fails:
