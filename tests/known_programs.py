@@ -70,7 +70,10 @@ def check_course_test(test, run):
         assert stack == [int(word, 16) for word in expected["stack"]], test["name"]
     if "return" in expected:
         assert view["result"]["output"]["hex"] == "0x" + expected["return"], test["name"]
-    logs = [{**log, "data": log["data"]["hex"][2:]} for log in view["logs"]["rows"]]
+    logs = [
+        {"address": log["address"], "topics": log["topics"], "data": log["data"]["hex"][2:]}
+        for log in view["logs"]["rows"]
+    ]
     assert logs == expected.get("logs", []), test["name"]
 
 

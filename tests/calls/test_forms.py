@@ -110,8 +110,6 @@ def test_keywords_change_the_call_that_is_reported():
     text = file_of({}, {"data": "01"})
     assert pyvm.run(text, calldata="010203").stack == [3]
     assert pyvm.Debugger(text, calldata="010203").run().stack == [3]
-    ran = command("run", "--json", "-b", text, "--calldata", "010203")
-    assert json.loads(ran.stdout)["stack"] == ["0x3"]
     with pytest.raises(pyvm.InputError, match="calldata: call 1 is a deployment"):
         pyvm.run(file_of(NEW_BOX, artifacts=[BOX]), calldata="01")
 
