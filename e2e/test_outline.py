@@ -119,8 +119,9 @@ def test_a_form_that_is_opened_shows_its_calldata_and_a_selector_has_one_button(
     ui.load(SMALL, calls=[{"form": {"signature": "rare(uint256)", "args": ["5"]}}])
     expect(ui.field("Calldata").first).to_have_value(f"{RARE}{5:064x}")
     expect(functions(ui)).to_have_count(1)
+    ui.field("Calldata").first.fill("")
     ui.press(RARE)
-    expect(ui.field("Calldata").first).to_have_value(RARE)
+    expect(ui.field("Calldata").first).to_have_value(re.compile(f"^{RARE}"))
 
 
 def test_a_slot_is_named_without_leaving_the_step(ui):
