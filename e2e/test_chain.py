@@ -132,7 +132,7 @@ def test_a_node_that_fails_or_stalls(playground, chain, node, watch):
     expect(playground.alert).to_contain_text("(CORS)")
     node.cors, node.intercept = True, lambda _: Raw(429)
     playground.press("Load")
-    expect(playground.page.get_by_text("limiting the rate")).to_be_visible()
+    expect(playground.region("Editor").get_by_text("limiting the rate")).to_be_visible()
     playground.press("Cancel")
     node.intercept = lambda _: None
     playground.press("Load")
