@@ -1,7 +1,10 @@
 import { effect } from "@preact/signals";
 import type { Workspace } from "../../workspace/workspace";
 
-/** Once the first run is on show, so that the service worker finds Python in the HTTP cache. */
+/** The offline copy includes Python's later parts, whose download would slow the first steps. */
+const DELAY_MS = 2000;
+
+/** After the first run is on show, so that the service worker finds Python in the HTTP cache. */
 export function keepForOffline({ run }: Workspace): void {
   let registered = false;
   effect(() => {
@@ -14,5 +17,6 @@ export function keepForOffline({ run }: Workspace): void {
 }
 
 async function register(): Promise<void> {
+  await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
   await navigator.serviceWorker.register("service-worker.js");
 }
