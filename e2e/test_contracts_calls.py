@@ -210,6 +210,7 @@ def test_an_added_output_keeps_its_own_sources_beside_those_of_a_pasted_one(ui):
         expect(ui.running_line).to_contain_text(statement)
 
 
+@pytest.mark.exhaustive
 def test_uniswap_from_its_artifacts_agrees_with_py_evm(ui):
     ui.write("00", "evm", fork="prague")
     ui.press("Deploy…")

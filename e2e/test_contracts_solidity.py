@@ -137,6 +137,7 @@ def test_the_switches_and_the_fork_reach_the_compiler(ui):
     assert "PUSH0" not in {one.name for one in pyvm.disassemble(paris[:40])}
 
 
+@pytest.mark.exhaustive
 def test_a_compilation_that_goes_on_can_be_stopped_or_replaced(ui):
     # Each contract holds the code of all those before it.
     slow = "".join(

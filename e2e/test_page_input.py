@@ -193,6 +193,7 @@ def test_the_fork_decides_the_run_and_the_reference(ui):
     expect(ui.region("Result")).to_contain_text("Success")
 
 
+@pytest.mark.exhaustive
 def test_every_example_opens_and_ends(ui):
     ui.press("Examples")
     titles = ui.dialog.get_by_role("listitem").locator("b")
