@@ -19,13 +19,13 @@ _STRIDE = 8_192
 
 
 class Sequence:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, engine: FastEngine | None = None) -> None:
         self.worlds: list[World] = [starting_world(scenario)]  # before each call
         self.endings: list[Ending] = []
         self.limit: str | None = None
         self.steps = 0  # of the call in hand
         self.scenario = scenario
-        self._engine = FastEngine()
+        self._engine = engine or FastEngine()
         self._machine: Machine | None = None
         self._failures = Failures()
 

@@ -10,6 +10,7 @@ from pyvm.debug.moves import Move
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work, work_for
 from pyvm.debug.tracing import trace_text
+from pyvm.engine import FastEngine
 from pyvm.errors import InputError
 from pyvm.formats.scenario import from_json
 from pyvm.formats.scenario.model import Scenario
@@ -44,11 +45,11 @@ class TraceSlice(TypedDict):
 class Run:
     """A loaded scenario. Its selected call can be shown once the ones before it have run."""
 
-    def __init__(self, scenario: Scenario, table: NameTable) -> None:
+    def __init__(self, scenario: Scenario, table: NameTable, engine: FastEngine) -> None:
         self.scenario = scenario
         self.table = table
         self.breakpoints = scenario.moment.breakpoints
-        self.sequence = Sequence(scenario)
+        self.sequence = Sequence(scenario, engine)
         self.cursor: Cursor | None = None
         self.viewer = Viewer()
         self.move: Work | None = None
@@ -109,7 +110,7 @@ def load(session: Session, draft: DraftJson) -> Loaded:
     """Leaves the run at step 0 of `moment.call`, with the moment's breakpoints."""
     scenario, loaded = read_draft(draft)
     if scenario is not None:
-        session.part(_Loaded).run = Run(scenario, session.part(NameTable))
+        session.part(_Loaded).run = Run(scenario, session.part(NameTable), session.part(FastEngine))
         gc.collect()  # the last run has cycles, and may hold hundreds of megabytes
     return loaded
 
