@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { Editor } from "../features/editor/Editor";
 import { useWorkspace } from "../workspace/context";
 import { Banner } from "./Banner";
@@ -13,6 +14,7 @@ import "./workbench.css";
 export function App() {
   const { language, run } = useWorkspace();
   const sources = language.value !== "evm" || run.scenario.value?.sources.some((one) => one.text);
+  const workbench = useComputed(() => (run.activity.value ? "workbench is-stale" : "workbench"));
   return (
     <>
       <Header />
@@ -21,7 +23,7 @@ export function App() {
           <Place name="top" />
         </div>
         <Toolbar />
-        <div class="workbench">
+        <div class={workbench}>
           <div class="writing" data-document>
             <Editor tools={<Place name="editorTools" />} underCode={<Place name="underCode" />} />
             <div class="shelf shelf-code">
