@@ -1,8 +1,10 @@
 """`make bench`, or `make bench ARGS="native browser --rounds 1"` for a part of it."""
 
+from collections.abc import Callable, Iterable
 from itertools import chain
 
 import click
+from playwright.sync_api import Browser
 
 from bench import (
     browser,
@@ -15,55 +17,40 @@ from bench import (
     scripting,
     startup,
 )
-from bench.ratios import table
-from bench.workloads import all_workloads, build_peers
+from bench.figures import Figure, table
+from bench.workloads import build_peers
 from e2e.harness import chromium, served_site
 
-PARTS = (
-    "native",
-    "browser",
-    "interaction",
-    "outline",
-    "startup",
-    "history",
-    "precompiles",
-    "replay",
-    "scripting",
-)
+# Each takes the browser, the site's URL and the number of rounds.
+PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
+    "startup": lambda launched, url, rounds: [startup.measure(launched)],
+    "browser": browser.measure,
+    "native": lambda launched, url, rounds: native.measure(rounds),
+    "precompiles": lambda launched, url, rounds: precompiles.measure(rounds),
+    "interaction": lambda launched, url, rounds: interaction.measure(launched, url),
+    "history": lambda *_: chain(history.memory_lines(), history.scaling_lines()),
+    "outline": outline.measure,
+    "replay": lambda *_: [replay.measure()],
+    "scripting": lambda *_: scripting.measure(),
+}
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--rounds", default=5, show_default=True, help="Each time is the median of these.")
 def main(parts: tuple[str, ...], rounds: int) -> None:
-    parts = parts or PARTS
     build_peers()
-    if "native" in parts:
-        py_evm, pyrevm = zip(*native.measure(all_workloads(), rounds), strict=True)
-        print(table(list(py_evm), "py-evm"), table(list(pyrevm), "pyrevm"), "", sep="\n\n")
+    figures = []
     with served_site() as url, chromium() as launched:
-        if "browser" in parts:
-            cold, warm = browser.measure(launched, url, all_workloads(), rounds)
-            print(table(warm, "ethereumjs"), end="\n\n")
-            print("In a new worker and a new page:", table(cold, "ethereumjs"), "", sep="\n\n")
-        if "interaction" in parts:
-            for line in interaction.measure(launched, url):
-                print(line, flush=True)
-        if "outline" in parts:
-            for line in outline.measure(launched, url, rounds):
-                print(line, flush=True)
-        if "startup" in parts:
-            print(startup.measure(launched), end="\n\n")
-    if "history" in parts:
-        for line in chain(history.memory_lines(), history.scaling_lines()):
-            print(line, flush=True)
-    if "precompiles" in parts:
-        print(*precompiles.measure(rounds), sep="\n")
-    if "replay" in parts:
-        print(replay.measure())
-    if "scripting" in parts:
-        for line in scripting.measure():
-            print(line, flush=True)
+        for part in parts or PARTS:
+            print(f"## {part}\n")
+            for line in PARTS[part](launched, url, rounds):
+                if isinstance(line, Figure):
+                    figures.append(line)
+                else:
+                    print(line, flush=True)
+            print()
+    print(table(figures))
 
 
 main()

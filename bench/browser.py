@@ -4,8 +4,9 @@ from collections import defaultdict
 
 from playwright.sync_api import Browser
 
-from bench.ratios import Row, compare
-from bench.workloads import PEERS, Draft, Run, draft
+from bench.figures import Figure, Report
+from bench.ratios import Row, compare, first_and_repeat, scored_of, table
+from bench.workloads import PEERS, Draft, Run, all_workloads, draft
 from e2e.harness import Worker
 
 RUN_TO_END = """async (draft) => {
@@ -19,7 +20,18 @@ RUN_TO_END = """async (draft) => {
 }"""
 
 
-def measure(
+def measure(browser: Browser, url: str, rounds: int) -> Report:
+    cold, warm = passes(browser, url, all_workloads(), rounds)
+    yield table(warm, "ethereumjs")
+    yield "In a new worker and a new page:\n"
+    yield table(cold, "ethereumjs")
+    name = "Chromium against ethereumjs, first run / repeat"
+    yield Figure(name, first_and_repeat(warm), "4× / 6.5×")
+    ratio, slowest = min((row.peer / row.first, row.name) for row in scored_of(warm))
+    yield Figure("The slowest workload, first run", f"{ratio:.3g}× ({slowest})", "1.3×")
+
+
+def passes(
     browser: Browser, url: str, workloads: dict[str, Draft], rounds: int
 ) -> tuple[list[Row], list[Row]]:
     """Times from a first pass, in which the browser is still compiling both engines, and from

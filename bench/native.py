@@ -5,8 +5,9 @@ from time import perf_counter
 
 import pyrevm
 
-from bench.ratios import Row, compare
-from bench.workloads import Draft, Run, shared_workload
+from bench.figures import Figure, Report
+from bench.ratios import Row, compare, first_and_repeat, table
+from bench.workloads import Draft, Run, all_workloads, shared_workload
 from pyvm.engine import FastEngine
 from pyvm.formats.scenario import from_json
 from pyvm.formats.scenario.world import intrinsic_gas_of, start, starting_world
@@ -47,7 +48,15 @@ def on_pyrevm(draft: Draft) -> Run:
     return Run(seconds, f"0x{bytes(output).hex()}", gas_used)
 
 
-def measure(workloads: dict[str, Draft], rounds: int) -> Iterator[tuple[Row, Row]]:
+def measure(rounds: int) -> Report:
+    py_evm, revm = map(list, zip(*rows(all_workloads(), rounds), strict=True))
+    yield table(py_evm, "py-evm")
+    yield table(revm, "pyrevm")
+    name = "CPython against py-evm, first run / repeat"
+    yield Figure(name, first_and_repeat(py_evm), "35× / 70×")
+
+
+def rows(workloads: dict[str, Draft], rounds: int) -> Iterator[tuple[Row, Row]]:
     on_pyvm(shared_workload("sha1_divs"), FastEngine())  # so that none pays for the imports
     for name, draft in workloads.items():
         first, repeat, py_evm, revm = [], [], [], []
