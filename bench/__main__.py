@@ -16,6 +16,7 @@ from bench import (
     replay,
     scripting,
     startup,
+    transactions,
 )
 from bench.figures import Figure, table
 from bench.workloads import build_peers
@@ -26,6 +27,7 @@ PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
     "startup": lambda launched, url, rounds: [startup.measure(launched)],
     "browser": browser.measure,
     "native": lambda launched, url, rounds: native.measure(rounds),
+    "transactions": transactions.measure,
     "precompiles": lambda launched, url, rounds: precompiles.measure(rounds),
     "interaction": lambda launched, url, rounds: interaction.measure(launched, url),
     "history": lambda *_: chain(history.memory_lines(), history.scaling_lines()),

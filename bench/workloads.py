@@ -74,6 +74,7 @@ def all_workloads() -> dict[str, Draft]:
 
 
 def build_peers() -> None:
-    if not (PEERS / "node_modules").exists():
+    wanted = json.loads((PEERS / "package.json").read_bytes())["dependencies"]
+    if not all((PEERS / "node_modules" / name).exists() for name in wanted):
         subprocess.run(["npm", "install", "--no-save", "--silent"], cwd=PEERS, check=True)
     subprocess.run(["npm", "run", "--silent", "build"], cwd=PEERS, check=True)
