@@ -1,14 +1,16 @@
-"""On CPython: each precompile that py-evm has too, on go-ethereum's first vector, beside it."""
+"""On CPython: each precompile that py-evm has too, beside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from statistics import median
-from timeit import repeat
+from hashlib import sha256
+from math import ceil
+from timeit import Timer, timeit
 from types import SimpleNamespace
 from typing import Any
 
 from eth.vm.forks.prague.computation import PRAGUE_PRECOMPILES
 
+from bench.figures import Figure, Report
 from pyvm.evm.forks import FORKS
 from pyvm.evm.precompiles import precompiles_for
 from tests.precompile_vectors import vectors_by_file
@@ -27,20 +29,38 @@ def on_py_evm(address: int, data: bytes) -> bytes:
     return bytes(computation.output)
 
 
-def milliseconds(run: Callable[[], bytes], rounds: int) -> float:
-    return 1_000 * median(repeat(run, number=1, repeat=rounds))
+def seconds(ours: Callable[[], bytes], theirs: Callable[[], bytes], rounds: int) -> list[float]:
+    """Each one's least time. They take turns, and a quick one is run for 5 ms at a time."""
+    timers = [(Timer(run), ceil(0.005 / timeit(run, number=1))) for run in (ours, theirs)]
+    turns = [[timer.timeit(count) / count for timer, count in timers] for _ in range(rounds)]
+    return [min(side) for side in zip(*turns, strict=True)]
 
 
-def measure(rounds: int) -> Iterator[str]:
-    inputs = dict.fromkeys((2, 3, 4), bytes(1_024))
-    inputs[9] = (100_000).to_bytes(4) + bytes(209)
+def inputs() -> dict[int, bytes]:
+    """go-ethereum's first vector for each, but for the hashes and for ECMUL's short scalar."""
+    found = dict.fromkeys((2, 3, 4), bytes(1_024))
+    found[9] = (100_000).to_bytes(4) + bytes(209)
     for vectors in vectors_by_file().values():
         for vector in vectors:
             if vector.error is None and vector.output:
-                inputs.setdefault(vector.address, vector.data)
+                found.setdefault(vector.address, vector.data)
+    found[7] = found[7][:64] + sha256(found[7]).digest()
+    return found
+
+
+def measure(rounds: int) -> Report:
+    given, ratios = inputs(), {}
     for address, precompile in precompiles_for(PRAGUE).items():
-        ours = partial(precompile.run, inputs[address], PRAGUE)
-        theirs = partial(on_py_evm, address, inputs[address])
+        ours = partial(precompile.run, given[address], PRAGUE)
+        theirs = partial(on_py_evm, address, given[address])
         assert ours() == theirs(), precompile.name
-        mine, peer = milliseconds(ours, rounds), milliseconds(theirs, rounds)
-        yield f"{precompile.name}: {mine:.3f} ms, {peer / mine:.1f}× py-evm's speed"
+        mine, peer = seconds(ours, theirs, rounds)
+        ratios[precompile.name] = peer / mine
+        yield f"{precompile.name}: {1_000 * mine:.3f} ms, {peer / mine:.3g}× py-evm's speed"
+    yield Figure(
+        "BN254 pairing / multiplication, and BLAKE2 F, on CPython against py-evm",
+        "{ECPAIRING:.3g}× / {ECMUL:.3g}×, and {BLAKE2F:.3g}×".format_map(ratios),
+        "20× / 20×, and 1×",
+    )
+    ratio, slowest = min((ratio, name) for name, ratio in ratios.items())
+    yield Figure("The slowest precompile against py-evm", f"{ratio:.3g}× ({slowest})", "1×")

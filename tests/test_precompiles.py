@@ -136,15 +136,15 @@ def test_the_cache_remembers_a_failure():
             cache.get("key", 0, compute)
 
 
-def test_curve_libraries_load_late_and_leave_the_recursion_limit_alone():
+def test_curve_libraries_load_late():
     script = """if True:
         import sys
         from pyvm import crypto
         from pyvm.evm import forks
         from pyvm.evm import precompiles
         crypto.keccak256(b"")
-        assert not {"py_ecc", "coincurve", "py_arkworks_bls12381"} & set(sys.modules)
+        assert not {"gmpy2", "coincurve", "py_arkworks_bls12381"} & set(sys.modules)
         precompiles.PRECOMPILES[6].run(b"", forks.FORKS["osaka"])
-        print("py_ecc" in sys.modules, sys.getrecursionlimit())
+        print("gmpy2" in sys.modules)
     """
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True 1000\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
