@@ -6,7 +6,8 @@ from statistics import median, quantiles
 
 from playwright.sync_api import Browser, Page
 
-from bench.workloads import MAIN, Draft, draft, shared_workload
+from bench.figures import Figure, Report
+from bench.workloads import MAIN, TOKEN, Draft, draft, shared_workload
 from pyvm import assemble
 from pyvm.formats.scenario import from_json, to_fragment
 
@@ -48,6 +49,15 @@ again: JUMPDEST {work} PUSH again JUMP
 """.format(fill="PC " * 1021, work="PUSH2 7 PC MSTORE " * 4_600)
 CROWDED_FROM = 120_000
 
+# Bodies of loops whose steps are dear. Each has the number of passes left on top of the stack.
+HEAVY = {
+    "hashing": "DUP1 PUSH 0 MSTORE PUSH 1024 PUSH 0 KECCAK256 POP",
+    "calls": f"PUSH 32 PUSH 0 PUSH 32 PUSH 0 PUSH 0 PUSH {TOKEN} GAS CALL POP",
+    "state": "DUP1 DUP1 SSTORE PUSH 0 SLOAD DUP2 ADD PUSH 0 SSTORE",
+}
+LOOP = "PUSH 20000 again: JUMPDEST {} PUSH 1 SWAP1 SUB DUP1 PUSH again JUMPI"
+CALLEE = "PUSH 0 CALLDATALOAD PUSH 1 ADD PUSH 0 MSTORE PUSH 32 PUSH 0 RETURN"
+
 # The bodies of loops to pause: nothing, hashing 4 kB, and calls to the SHA-256 precompile.
 ENDLESS = ("", "PUSH 4096 PUSH 0 KECCAK256 POP", "PUSH 0 DUP1 DUP1 DUP1 PUSH 2 GAS STATICCALL POP")
 
@@ -56,9 +66,25 @@ def timed(page: Page, action: str, argument: int = 0) -> float:
     return float(page.evaluate(TIMED, [action, argument]))
 
 
+def p95(times: list[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
+
+
 def summary(name: str, times: list[float]) -> str:
-    p95 = quantiles(times, n=20, method="inclusive")[-1]
-    return f"{name}: median {median(times):.1f} ms, 95th percentile {p95:.1f} ms, of {len(times)}"
+    figures = f"median {median(times):.1f} ms, 95th percentile {p95(times):.1f} ms"
+    return f"{name}: {figures}, of {len(times)}"
+
+
+def hex_of(source: str) -> str:
+    return "0x" + assemble(source, fork="london").hex()
+
+
+def runs() -> Iterator[tuple[str, Draft, int]]:
+    """Each with the first step to seek to."""
+    yield "snailtracer", shared_workload("snailtracer"), 10
+    yield "crowded", draft({MAIN: hex_of(CROWDED)}, gas=16_000_000), CROWDED_FROM
+    for name, body in HEAVY.items():
+        yield name, draft({MAIN: hex_of(LOOP.format(body)), TOKEN: hex_of(CALLEE)}), 10
 
 
 def open_at_end(page: Page, url: str, workload: Draft) -> int:
@@ -67,31 +93,33 @@ def open_at_end(page: Page, url: str, workload: Draft) -> int:
     return int(page.evaluate("document.body.dataset.step"))
 
 
-def stepping(page: Page, name: str, first: int, end: int) -> Iterator[str]:
+def stepping(page: Page, first: int, end: int) -> dict[str, list[float]]:
     rng = random.Random(1)
     times: dict[str, list[float]] = {"seek": [], "Step": [], "Back": []}
     for _ in range(60):
         times["seek"].append(timed(page, "seek", rng.randrange(first, end - 10)))
         for action in rng.sample(["Step", "Back"] * 2, 4):
             times[action].append(timed(page, action))
-    for action, measured in times.items():
-        yield summary(f"{action} in {name}", measured)
+    return times
 
 
-def measure(browser: Browser, url: str) -> Iterator[str]:
-    crowded = draft({MAIN: "0x" + assemble(CROWDED, fork="london").hex()}, gas=16_000_000)
-    for name, workload, first in (
-        ("snailtracer", shared_workload("snailtracer"), 10),
-        ("the crowded run", crowded, CROWDED_FROM),
-    ):
+def measure(browser: Browser, url: str) -> Report:
+    times = {}
+    for name, workload, first in runs():
         with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-            yield from stepping(page, name, first, open_at_end(page, url, workload))
+            times[name] = stepping(page, first, open_at_end(page, url, workload))
+        for action, measured in times[name].items():
+            yield summary(f"{action}, {name}", measured)
+    step, back = (median(times["snailtracer"][action]) for action in ("Step", "Back"))
+    yield Figure("Step and Back, median", f"{step:.0f}, {back:.0f} ms", "16 ms")
+    seeks = (f"{p95(times[name]['seek']):.0f}" for name in ("snailtracer", *HEAVY))
+    name = f"Seek, 95th percentile: {' / '.join(('arithmetic', *HEAVY))}"
+    yield Figure(name, f"{' / '.join(seeks)} ms", "60 ms")
 
     with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
         pauses = []
         for body in ENDLESS:
-            code = assemble(f"JUMPDEST {body} PUSH 0 JUMP", fork="london")
-            workload = draft({MAIN: "0x" + code.hex()}, gas=2**48)
+            workload = draft({MAIN: hex_of(f"JUMPDEST {body} PUSH 0 JUMP")}, gas=2**48)
             page.goto("about:blank")
             page.goto(f"{url}#{to_fragment(from_json(workload))}")
             page.wait_for_selector("body[data-state=paused]")

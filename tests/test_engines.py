@@ -1,6 +1,7 @@
 """Speed changes no result: single steps, run(until) and seek all reach the same state."""
 
 import gc
+import itertools
 import os
 import random
 from collections import Counter
@@ -74,7 +75,9 @@ def test_every_way_to_a_position_gives_the_same_state(seed):
                 assert everything(machine) == states[position], name
 
     budget = rng.choice([0, 60_000, 10**7])
-    timeline = Timeline(partial(begin, scenario, "auto"), budget, spacing=rng.choice([1, 300]))
+    ticks = itertools.accumulate(iter(partial(rng.expovariate, 2_000), None))  # an erratic clock
+    spacing, clock = rng.choice([0, 0.003]), partial(next, ticks)
+    timeline = Timeline(partial(begin, scenario, "auto"), budget, spacing, clock)
     for position in [last, *rng.sample(sorted(states), min(len(states), 8))]:
         assert everything(timeline.seek(position)) == states[position]
         assert timeline.checkpoints.size <= budget
@@ -185,6 +188,26 @@ def test_going_back_replays_little_and_copies_nothing_however_large_the_state(bo
         assert timeline.seek(position).position == position
     assert len(writes) < 9 * 1_400
     assert state.journal[0] is first
+
+
+def test_checkpoints_lie_closer_where_steps_take_longer():
+    loop = "PUSH 8000 {0}: JUMPDEST {1} PUSH 1 SWAP1 SUB DUP1 PUSH {0} JUMPI"
+    source = loop.format("cheap", "GAS POP") + " " + loop.format("dear", "PUSH0 SLOAD POP")
+    scenario, machines = Scenario(Program(assemble(source)), calls=(Call(),)), []
+
+    def begin_and_note(observer):
+        machines.append(begin(scenario, "auto", observer))
+        return machines[0]
+
+    # This clock takes a millisecond for each 2,000 gas, so that is what a replay is charged in.
+    timeline = Timeline(begin_and_note, clock=lambda: -machines[0].frame.gas / 2e6)
+    end = timeline.seek(10**6).position
+
+    def gaps(positions):
+        return [each - timeline.checkpoints.before(each).position for each in positions]
+
+    cheap, dear = gaps(range(20_000, 70_000, 7)), gaps(range(90_000, end, 7))
+    assert max(dear) < 1_200 < max(cheap) < 5_000  # 13 and 3.3 gas a step: under 8 ms of each
 
 
 def test_a_code_is_hashed_once(monkeypatch):

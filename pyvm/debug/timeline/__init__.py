@@ -18,8 +18,8 @@ Work = Generator[None, None, None]
 Answer = TypeVar("Answer")
 
 _NEAR = 1_024  # steps that take no noticeable time to run again
-_LONGEST_STRIDE = 65_536
-_STRIDE_SECONDS = 0.008
+_LONGEST_STRIDE = 16_384
+_STRIDE_SECONDS = 0.004
 
 
 class Timeline:
@@ -27,8 +27,10 @@ class Timeline:
         self,
         start: Callable[[Observer], Machine],
         budget: int = limits.HISTORY_BYTES,
-        spacing: int = 40_960,
+        spacing: float = 0.003,
+        clock: Callable[[], float] = perf_counter,
     ) -> None:
+        """The clock decides where checkpoints and pauses fall, and so only how long things take."""
         self.calls = CallIndex(budget // 4)
         self.machine = start(self.calls)
         self.checkpoints = Checkpoints(self.machine, budget - budget // 4, spacing)
@@ -36,6 +38,7 @@ class Timeline:
         self.end: int | None = 0 if self.machine.outcome else None
         self.limit: LimitError | None = None  # if that, and no outcome, is what ends the run
         self._stride = 16
+        self._clock = clock
 
     def seek(self, position: int) -> Machine:
         """The machine at this position, or at the end if that comes sooner."""
@@ -58,7 +61,8 @@ class Timeline:
 
     def take(self, step: Callable[[Machine], object]) -> bool:
         """Let `step` move the machine on, and say whether the product's limits allowed it."""
-        machine = self.machine
+        machine, began = self.machine, self._clock()
+        start = machine.position
         try:
             step(machine)
         except LimitError as limit:
@@ -67,18 +71,19 @@ class Timeline:
             self.checkpoints.before(self.end).restore(machine)  # the step was left half done
             machine.run(self.end)
             return False
+        steps, new_steps = machine.position - start, machine.position - self.frontier
         self.frontier = max(self.frontier, machine.position)
         if machine.outcome is not None:
             self.end = machine.position
-        elif machine.position >= self.checkpoints.next_due:
-            self.checkpoints.extend(machine)
+        elif new_steps > 0:
+            self.checkpoints.extend(machine, (self._clock() - began) * new_steps / steps)
         return True
 
     def stride(self, target: int, stops: Stops | None = None, floor: int = 0) -> bool:
         """Run towards the target for a few milliseconds. True if `stops` or `floor` ended that."""
         machine, goal, stopped = self.machine, self.within_run(target), False
-        began, start = perf_counter(), machine.position
-        until = min(goal, start + self._stride, max(self.checkpoints.next_due, start) + _NEAR)
+        began, start = self._clock(), machine.position
+        until = min(goal, start + self._stride)
 
         def run(machine: Machine) -> None:
             nonlocal stopped
@@ -86,7 +91,7 @@ class Timeline:
             stopped = machine.run(until, stops, floor, exact=goal - start <= _NEAR)
 
         self.take(run)
-        self._pace(machine.position - start, perf_counter() - began)
+        self._pace(machine.position - start, self._clock() - began)
         if machine.is_about_to_halt:
             self._keep_spare()  # the view of the end shows what the last step did
         return stopped

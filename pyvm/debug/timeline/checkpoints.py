@@ -19,6 +19,9 @@ Pages = tuple[bytes, ...]
 _PAGE = 65_536
 _ZERO_PAGE = bytes(_PAGE)
 _MOST_CHECKPOINTS = 2_048
+# So much memory, or so many frames, double the time between checkpoints.
+_HEAVY_BYTES = 2 * limits.MIB
+_HEAVY_FRAMES = 64
 
 # Bytes, on the generous side, that CPython needs to keep each thing alive.
 _PER_CHECKPOINT = 4_000
@@ -71,16 +74,19 @@ class Checkpoint:
 
 
 class Checkpoints:
-    """A series along the run, and a few spare ones where the user has lately been."""
+    """A series along the run, and a few spare ones where the user has lately been.
 
-    def __init__(self, machine: Machine, budget: int, spacing: int) -> None:
+    The series is spaced by the seconds that the steps took, which is what a replay will cost.
+    """
+
+    def __init__(self, machine: Machine, budget: int, spacing: float) -> None:
         self._series = [Checkpoint(machine, None)]
         self._series_size = self._series_changes = 0
         self._spares: deque[tuple[Checkpoint, int]] = deque(maxlen=4)
         self._spare_budget = budget // 4
         self._series_budget = budget - self._spare_budget
         self._spacing = spacing
-        self.next_due = spacing
+        self._seconds_left = spacing
 
     @property
     def size(self) -> int:
@@ -94,11 +100,16 @@ class Checkpoints:
                 best = spare
         return best
 
-    def extend(self, machine: Machine) -> None:
+    def extend(self, machine: Machine, seconds: float) -> None:
+        """The machine has got further than before, by steps that took this long."""
+        self._seconds_left -= seconds
+        if self._seconds_left > 0:
+            return
         # A heavy machine is copied less often, so that copying stays a small part of the time.
-        weight = sum(len(frame.memory) + 1_000 for frame in machine.frames)
-        self.next_due = machine.position + self._spacing + (weight * self._spacing >> 21)
-        if weight > 8 * self._series_budget:
+        memory = sum(len(frame.memory) for frame in machine.frames)
+        weight = memory / _HEAVY_BYTES + len(machine.frames) / _HEAVY_FRAMES
+        self._seconds_left = self._spacing * (1 + weight)
+        if memory > 8 * self._series_budget:
             return
         checkpoint = Checkpoint(machine, self._series[-1])
         size = checkpoint.size_beyond(self._series[-1])
