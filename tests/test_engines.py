@@ -9,12 +9,14 @@ from functools import partial
 from math import inf
 
 import pytest
+from ethereum.forks.osaka.vm.runtime import get_valid_jump_destinations
 
 from pyvm import assemble, crypto
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Timeline, finish
 from pyvm.engine import ENGINES, FastEngine
+from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.forks import FORKS
 from pyvm.evm.frame import Frame
 from pyvm.evm.opcodes import BY_NAME, OPCODES
@@ -28,7 +30,11 @@ LONGEST = 12_000
 
 
 # Translate soon, with little to go by, so that blocks often guess wrong.
-ENGINES = ENGINES | {"auto": partial(FastEngine, hot=2), "stretches": partial(FastEngine, hot=inf)}
+ENGINES = ENGINES | {
+    "auto": partial(FastEngine, warm=1, hot=3),
+    "stepper": partial(FastEngine, warm=inf, hot=inf),
+    "stretches": partial(FastEngine, warm=0, hot=inf),
+}
 
 
 def begin(scenario, engine, observer=None):
@@ -66,7 +72,7 @@ def test_every_way_to_a_position_gives_the_same_state(seed):
     states = single_steps(scenario, rng)
     last = max(states)
 
-    for name in ("stretches", "auto", "translate"):
+    for name in ("stepper", "stretches", "auto", "translate"):
         engine = ENGINES[name]()
         for positions in ([last], sorted(states)):
             machine = begin(scenario, engine)
@@ -121,7 +127,7 @@ def test_breakpoints_stop_on_the_same_steps_as_single_stepping(seed):
     assert stopped[:-1] == [position for position, pc in visits if pc in pcs and position]
 
 
-@pytest.mark.parametrize("engine", ["step", "stretches", "translate"])
+@pytest.mark.parametrize("engine", ["step", "stepper", "stretches", "translate"])
 def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
     # A loop that grows memory and reads a slot, so that static and dynamic gas are mixed.
     code = bytes.fromhex("5b5959526001545a5050" + "5f56")
@@ -135,7 +141,7 @@ def test_gas_runs_out_at_the_same_step_for_every_allowance(engine):
         assert everything(at_once) == everything(one_by_one)
 
 
-@pytest.mark.parametrize("engine", ["step", "stretches", "translate"])
+@pytest.mark.parametrize("engine", ["step", "stepper", "stretches", "translate"])
 def test_a_failed_frame_is_freed_without_the_collector(engine):
     gc.collect()
     gc.disable()
@@ -235,3 +241,12 @@ def test_translated_arithmetic_is_the_opcodes_own(name):
         machine = begin(scenario, "translate")
         machine.run()
         assert machine.frame.stack == [opcode.body(*inputs)]
+
+
+def test_jumps_may_land_where_the_specification_says():
+    rng = random.Random(0)
+    for _ in range(300):
+        raw = bytes(rng.choices(b"\x5b\x5b\x60\x61\x68\x7f\x5f\x80\n\0", k=rng.randrange(120)))
+        assert Bytecode(raw, FORKS["osaka"]).jumpdests == set(
+            map(int, get_valid_jump_destinations(raw))
+        )

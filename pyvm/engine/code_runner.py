@@ -1,8 +1,9 @@
-"""Decides when code is translated, and goes back and forth between blocks and stretches."""
+"""Decides when code is translated, and goes back and forth between blocks, stretches and steps."""
 
 import struct
 from typing import TYPE_CHECKING
 
+from pyvm.engine.stepper import Stepper
 from pyvm.engine.stretch_runner import StretchRunner
 from pyvm.engine.translator import MOST_STEPS, Leave
 from pyvm.errors import Failure, LimitError
@@ -21,10 +22,11 @@ _READ_PAST_MEMORY = (struct.error, OverflowError, IndexError)
 class CodeRunner:
     """Runs one code under one fork, with one set of breakpoints."""
 
-    def __init__(self, code: Bytecode, stops: frozenset[int], hot: float) -> None:
+    def __init__(self, code: Bytecode, stops: frozenset[int], warm: float, hot: float) -> None:
         self.code = code
-        self._hot = hot
-        self._stretches = StretchRunner(code, stops)
+        self._warm, self._hot = min(warm, hot), hot
+        self._stepper = Stepper(code, stops)
+        self._stretches = StretchRunner(self._stepper)
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
         self._block_starts: set[int] = set()  # of the longer blocks; later ones end there
@@ -35,7 +37,7 @@ class CodeRunner:
 
     def run(self, frame: Frame, steps: int, exact: bool) -> tuple[int, Request]:
         """As `take_steps`. Unless `exact`, it may pause early."""
-        stretches, hot = self._stretches, self._hot
+        stepper, warm, hot = self._stepper, self._warm, self._hot
         functions, stack, memory, left = self._functions, frame.stack, frame.memory, steps
         while True:
             pc = frame.pc
@@ -59,14 +61,19 @@ class CodeRunner:
                     if exact:
                         continue
                     return steps - left, None  # translating was slow enough for one go
-            done, request = stretches.run(frame, left, hot)
+                if stepper.arrivals[pc] > warm and (
+                    done := self._stretches.run(frame, left, warm, hot)
+                ):
+                    left -= done
+                    continue
+            done, request = stepper.run(frame, left, warm)
             left -= done
             if request is not None or done == 0:
                 return steps - left, request
 
     def _arrive(self, pc: int, hot: float) -> bool:
         """Count an arrival, and translate from here if it is time."""
-        arrivals = self._stretches.arrivals
+        arrivals = self._stepper.arrivals
         if arrivals[pc] < hot:
             arrivals[pc] += 1
             return False
@@ -78,7 +85,7 @@ class CodeRunner:
         from pyvm.engine.translator.tracer import Trace
 
         optimistic = pc not in self._rare_cases_met
-        trace = Trace(self._stretches, pc, self._block_starts, self._loops.get(pc), optimistic)
+        trace = Trace(self._stepper, pc, self._block_starts, self._loops.get(pc), optimistic)
         self._allowance -= trace.size
         if trace.steps == 0:
             return False

@@ -15,13 +15,14 @@ from pyvm.evm.precompiles import Precompile
 class FastEngine(Interpreter):
     """Give the same one to every machine of a session, so that each code is translated once.
 
-    `hot` is how often a pc is reached before it is translated. A block pays for itself after 40 to
-    60 runs, and code that has run 24 times mostly goes on to do so.
+    A pc is decoded into a stretch once it has been reached `warm` times, and translated once `hot`
+    times. A stretch pays for itself after about 5 runs and a block after 70, and code that has got
+    this far mostly goes on to do so.
     """
 
-    def __init__(self, hot: float = 24) -> None:
+    def __init__(self, hot: float = 24, warm: float = 3) -> None:
         super().__init__()
-        self._hot = hot
+        self._warm, self._hot = warm, hot
         self._runners: dict[tuple[bytes, Fork, frozenset[int]], CodeRunner] = {}
         # Stepping back replays the run, and with it every pairing since the last checkpoint.
         self._results = ResultCache(capacity=8 << 20)
@@ -36,7 +37,7 @@ class FastEngine(Interpreter):
         if runner is None:
             if stops:  # each set of breakpoints has translations of its own
                 self._make_room(raw)
-            runner = CodeRunner(self.bytecode(raw, fork), stops, self._hot)
+            runner = CodeRunner(self.bytecode(raw, fork), stops, self._warm, self._hot)
             self._runners[raw, fork, stops] = runner
         # A run leaves no cycles, and searching a long journal for them would double its time.
         was_collecting = gc.isenabled()

@@ -1,87 +1,112 @@
-"""Cuts code into stretches: runs of instructions whose gas and stack are checked in one go."""
+"""Cuts code into stretches: runs of instructions whose gas and stack are checked in one go.
 
+A stretch works on a list of registers: the frame, its constants and results, and last the words
+that it takes from the stack. PUSH, DUP, SWAP and POP only decide which register is read later, so
+they leave nothing to do.
+"""
+
+# ruff: noqa: SIM109  (two comparisons are faster than a tuple)
+
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.forks import Fork
-from pyvm.evm.frame import STACK_LIMIT
 from pyvm.evm.opcodes import Opcode, opcodes_for
-from pyvm.evm.opcodes.record import DUP, HALTS, JUMPDEST, PC, POP, PURE, PUSH, SWAP
+from pyvm.evm.opcodes.record import DUP, JUMP, JUMPDEST, JUMPI, POP, PURE, PUSH, SWAP
+from pyvm.evm.words import Word
 
-# The kind, the body or the word to push, and the number of inputs.
-Decoded = tuple[int, Any, int]
-
-# Its decoded form, whether it is plain, gas, inputs, outputs, and the size of its immediate.
-Entry = tuple[Decoded, bool, int, int, int, int]
-
-DEEP_SWAP = -1  # the kind of a SWAP that leaves the top word alone
 BOUNDARY = 128
+
+# The kind, the price, the number of inputs, the size of the immediate, and the record.
+Entry = tuple[int, int, int, int, Opcode]
+
+# A body, the register for its result, and those of its arguments.
+Operation = tuple[Any, int, int, int | None, int | None]
+
+Picker = Callable[[list[Any]], Sequence[Word]]
 
 # Plain, since a named tuple takes several times as long to make and to unpack.
 Stretch = tuple[
     int,  # steps
     int,  # price
-    int,  # the fewest stack items that it can start with
-    int,  # and the most
-    list[Decoded],  # plain instructions, which go on to the next one and never look at the gas
-    Decoded | None,  # a last one, which may not be plain
-    int,  # its pc or, without one, the pc after the stretch
+    int,  # the words that it takes from the stack
+    list[Any],  # the registers before those words
+    list[Operation],
+    Picker,  # of the words that it puts back
+    int | None,  # the register that says where its last instruction jumps, if it is a jump
+    int | None,  # and the one that says whether, if it is a JUMPI
+    int,  # the pc of that jump or, without one, the pc after the stretch
 ]
 
 
-def decode(code: Bytecode, pc: int, stops: frozenset[int], longest: int = BOUNDARY) -> Stretch:
-    """It ends before a halt, a breakpoint, the end of the code or a byte that is no opcode."""
-    raw, table = code.raw, decoding_table(code.fork)
-    plain: list[Decoded] = []
-    last = None
-    price = height = lowest = highest = 0
+def decode(code: Bytecode, pc: int, stops: frozenset[int], most: int = -1) -> Stretch:
+    """It ends with a jump, or before a breakpoint or anything that needs the true gas.
+
+    Given the `most` operations to take, it ends before the next one, or before its jump.
+    """
+    raw, entries = code.raw, entries_for(code.fork)
+    registers: list[Any] = [None]
+    operations: list[Operation] = []
+    words: list[int] = []  # the stack, as numbers of registers
+    target = condition = None
+    steps = gas = taken = 0
     # Ending on fixed boundaries, a stretch that starts at an odd place soon joins the others.
     end = min(len(raw), (pc | BOUNDARY - 1) + 1)
-    for _ in range(longest):
-        if pc >= end or pc in stops or (entry := table[raw[pc]] or variant_at(code, pc)) is None:
+    if stops:
+        end = min(stops.intersection(range(pc, end)), default=end)
+    while pc < end and (entry := entries[raw[pc]]):
+        kind, price, needed, immediate, opcode = entry
+        while len(words) < needed:
+            taken += 1
+            words.insert(0, -taken)
+        if kind == DUP:
+            words.append(words[-needed])
+        elif kind == PUSH:
+            words.append(len(registers))
+            is_short = immediate == 1 and pc + 1 < end
+            registers.append(raw[pc + 1] if is_short else code.operand_at(pc, immediate))
+        elif kind == SWAP:
+            words[-1], words[-needed] = words[-needed], words[-1]
+        elif kind == POP:
+            words.pop()
+        elif kind == JUMPDEST:
+            pass  # it matters only to a jump
+        elif len(operations) == most:
             break
-        decoded, is_plain, gas, inputs, outputs, immediate = entry
-        if not is_plain and plain and decoded[0] == HALTS:
+        elif kind == JUMP or kind == JUMPI:
+            target, condition = words.pop(), words.pop() if kind == JUMPI else None
+            steps, gas = steps + 1, gas + price
             break
-        price += gas
-        height -= inputs
-        if height < lowest:
-            lowest = height
-        height += outputs
-        if height > highest:
-            highest = height
-        if not is_plain:
-            last = decoded
+        elif (arguments := needed + (kind != PURE)) <= 3 and (kind == PURE or opcode.inline):
+            first = words.pop() if kind == PURE else 0
+            second = words.pop() if arguments > 1 else None
+            third = words.pop() if arguments > 2 else None
+            operations.append((opcode.body, len(registers), first, second, third))
+            if opcode.outputs:
+                words.append(len(registers))
+            registers.append(None)
+        else:
             break
-        if immediate and decoded[0] == PUSH:
-            operand = (
-                raw[pc + 1] if immediate == 1 and pc + 1 < end else code.operand_at(pc, immediate)
-            )
-            decoded = (PUSH, operand, 0)
-        elif decoded[0] == PC:
-            decoded = (PC, pc, 0)
-        plain.append(decoded)
+        steps += 1
+        gas += price
         pc += 1 + immediate
-    steps = len(plain) + (last is not None)
-    return steps, price, -lowest, STACK_LIMIT - highest, plain, last, pc
+    return steps, gas, taken, registers, operations, _picker(words), target, condition, pc
+
+
+def _picker(words: list[int]) -> Picker:
+    if len(words) > 1:
+        return itemgetter(*words)
+    return itemgetter(slice(words[0], words[0] + 1 or None) if words else slice(0))
 
 
 @cache
-def decoding_table(fork: Fork) -> list[Entry | None]:
-    """By byte. For one that has variants, ask `variant_at`."""
-    return [_entry(op, fork) if op and not op.variant else None for op in opcodes_for(fork)]
+def entries_for(fork: Fork) -> list[Entry | None]:
+    """By byte. One that has variants has no entry."""
+    return [None if op and op.variant else entry_of(op, fork) for op in opcodes_for(fork)]
 
 
-def variant_at(code: Bytecode, pc: int) -> Entry | None:
-    opcode = code.opcode_at(pc)
-    return _entry(opcode, code.fork) if opcode else None
-
-
-def _entry(opcode: Opcode, fork: Fork) -> Entry:
-    inputs = len(opcode.inputs)
-    is_plain = opcode.inline or opcode.kind in (PUSH, DUP, SWAP, POP, PURE, PC, JUMPDEST)
-    decoded: Decoded = (opcode.kind, opcode.body or 0, inputs)
-    if opcode.swaps > 1:
-        decoded = (DEEP_SWAP, opcode.swaps, inputs)
-    return decoded, is_plain, opcode.price(fork), inputs, opcode.outputs, opcode.immediate
+def entry_of(op: Opcode | None, fork: Fork) -> Entry | None:
+    return (op.kind, op.price(fork), len(op.inputs), op.immediate, op) if op else None

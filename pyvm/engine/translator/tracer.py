@@ -4,8 +4,8 @@ PUSH, DUP, SWAP and POP only move symbols, so they leave nothing behind. Constan
 followed. At a JUMPI, the walk takes the way that has been taken more often so far.
 """
 
-from pyvm.engine.stretch_runner import StretchRunner
-from pyvm.engine.stretches import BOUNDARY, DEEP_SWAP, decoding_table, variant_at
+from pyvm.engine.stepper import Stepper
+from pyvm.engine.stretches import BOUNDARY, entries_for, entry_of
 from pyvm.engine.translator import MOST_STEPS
 from pyvm.engine.translator.inlining import Formula, Inlined, Scope, Template, bind, inlined
 from pyvm.engine.translator.paths import (
@@ -20,7 +20,7 @@ from pyvm.engine.translator.paths import (
     presume_no_wrap,
 )
 from pyvm.engine.translator.values import Value, as_test, constant, negate, variable
-from pyvm.evm.opcodes import OPCODES, Opcode
+from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, HALTS, JUMP, JUMPDEST, PC, POP, PURE, PUSH, SENDS, SWAP
 from pyvm.evm.words import MASK
 
@@ -33,7 +33,7 @@ _MOST_NESTED_OPERATORS = 24
 class Trace:
     def __init__(
         self,
-        history: StretchRunner,
+        history: Stepper,
         entry: int,
         block_starts: set[int],
         loop: int | None,
@@ -66,10 +66,12 @@ class Trace:
         self.size = MOST_STEPS - self._room
 
     def _follow(self, path: Path) -> None:
-        code, words, table = self._code, path.words, decoding_table(self._code.fork)
+        code, words, table = self._code, path.words, entries_for(self._code.fork)
         raw, size = code.raw, len(code.raw)
-        while (pc := path.pc) < size and (entry := table[raw[pc]] or variant_at(code, pc)):
-            (kind, upper, _), _, price, needed, _, immediate = entry
+        while (pc := path.pc) < size and (
+            entry := table[raw[pc]] or entry_of(code.opcode_at(pc), code.fork)
+        ):
+            kind, price, needed, immediate, opcode = entry
             may_end = kind in _LANDMARKS or pc in self._ends or pc in self._heads
             if (may_end or self._room <= BOUNDARY) and self._ends_here(path, kind):
                 return
@@ -82,15 +84,13 @@ class Trace:
             elif kind == DUP:
                 words.append(words[-needed])
             elif kind == SWAP:
-                words[-1], words[-needed] = words[-needed], words[-1]
+                upper = -opcode.swaps
+                words[upper], words[-needed] = words[-needed], words[upper]
             elif kind == POP:
                 words.pop()
             elif kind == PC:
                 words.append(constant(pc))
-            elif kind == DEEP_SWAP:
-                words[-upper], words[-needed] = words[-needed], words[-upper]
             elif kind != JUMPDEST:
-                opcode = OPCODES[raw[pc]]
                 if body := inlined(opcode):
                     self._inline(path, opcode, body)
                 elif opcode.body:
