@@ -16,6 +16,7 @@ from bench import (
     replay,
     scripting,
     startup,
+    survey,
     transactions,
 )
 from bench.figures import Figure, table
@@ -30,6 +31,7 @@ PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
     "transactions": transactions.measure,
     "precompiles": lambda launched, url, rounds: precompiles.measure(rounds),
     "interaction": lambda launched, url, rounds: interaction.measure(launched, url),
+    "survey": survey.measure,
     "history": lambda *_: chain(history.memory_lines(), history.scaling_lines()),
     "outline": outline.measure,
     "replay": lambda *_: [replay.measure()],

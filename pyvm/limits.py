@@ -9,6 +9,7 @@ MEMORY_BYTES = 256 * MIB
 HISTORY_BYTES = 64 * 1000 * 1000
 KEPT_BYTES = 256 * MIB  # of logs and new code, in one call
 STATE_CHANGES = 4_000_000
+UNASKED_STEPS = 30_000_000  # an endless loop with plenty of gas must not keep a laptop busy
 ABI_DEPTH = 32  # of arrays and structs within each other
 ABI_VALUES = 1_000_000  # in one call, result or event
 PROJECT_BYTES = 256 * MIB  # of the files that are read from one build

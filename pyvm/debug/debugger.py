@@ -217,7 +217,7 @@ class Debugger:
             return {}
         from pyvm.debug.solidity.library import variables
 
-        deque(inspection.profile.work, 0)  # it finds the keys of mappings
+        deque(inspection.profile.work(), 0)  # it finds the keys of mappings
         return variables(run, inspection.timeline, self.position, inspection.profile.preimage, out)
 
     @property

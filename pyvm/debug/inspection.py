@@ -65,7 +65,7 @@ class Inspection:
 
     @cached_property
     def profile(self) -> Profile:
-        return Profile(self.start(), self.scenario, self.sources, self.lines.compiled_lines())
+        return Profile(self.start, self.scenario, self.sources, self.lines)
 
     def snapshot(self, position: int, stop: Breakpoint | None = None) -> Snapshot:
         last = self.effects(position - 1)

@@ -4,9 +4,8 @@ In hex or mnemonics, a visit begins at a line's first instruction and at each JU
 compiled code it takes the steps before to tell, and `solidity/` follows them.
 """
 
-from collections.abc import Callable, Generator, Iterator
-from functools import cached_property
-from itertools import repeat
+from collections.abc import Callable, Generator
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from pyvm.contracts.source.place import Line, Place
@@ -46,9 +45,11 @@ class Lines:
             return self.compiled.sources.place(visit.span_at(frame.pc))
         return self._places.place(frame.message.code, frame.pc)
 
-    def compiled_lines(self) -> Iterator[Line | None]:
-        """The line of each step in turn."""
-        return self.compiled.lines() if self.compiled else repeat(None)
+    def of_code(self, code: bytes) -> Callable[[int], Line | None] | None:
+        """The line that each instruction was written on or compiled from, if the code has any."""
+        if source := self.compiled and self.compiled.sources.code_of(code):
+            return lambda pc: (span := source.spans.get(pc)) and (span.file, span.line)
+        return partial(self._places.line, code) if self._places.line(code, 0) else None
 
     def entries(self, code: bytes, line: Line) -> list[int]:
         """Every pc at which a visit to this line may begin."""

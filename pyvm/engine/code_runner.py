@@ -3,11 +3,11 @@
 import struct
 from typing import TYPE_CHECKING
 
+from pyvm.engine.routes import Trail
 from pyvm.engine.stepper import Stepper
 from pyvm.engine.stretch_runner import StretchRunner
 from pyvm.engine.translator import MOST_STEPS, Leave
 from pyvm.errors import Failure, LimitError
-from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.frame import Frame
 from pyvm.evm.interpreter import Request
 
@@ -22,10 +22,14 @@ _READ_PAST_MEMORY = (struct.error, OverflowError, IndexError)
 class CodeRunner:
     """Runs one code under one fork, with one set of breakpoints."""
 
-    def __init__(self, code: Bytecode, stops: frozenset[int], warm: float, hot: float) -> None:
-        self.code = code
+    def __init__(
+        self, stepper: Stepper, warm: float, hot: float, trail: Trail | None = None
+    ) -> None:
+        """Given a `trail`, blocks add their routes to it."""
+        self.code = stepper.code
+        self._trail = trail
         self._warm, self._hot = min(warm, hot), hot
-        self._stepper = Stepper(code, stops)
+        self._stepper = stepper
         self._stretches = StretchRunner(self._stepper)
         self._blocks: dict[int, Block | None] = {}  # None: there is nothing to translate there
         self._functions: dict[int, BlockFunction] = {}
@@ -33,7 +37,7 @@ class CodeRunner:
         self._loops: dict[int, int] = {}  # the start of a loop, by an early way out of it
         self._rare_cases_met: set[int] = set()  # the blocks that should not be optimistic
         # Blocks overlap. This keeps their sum in proportion to the code.
-        self._allowance = 20_000 + 16 * len(code.raw)
+        self._allowance = 20_000 + 16 * len(self.code.raw)
 
     def run(self, frame: Frame, steps: int, exact: bool) -> tuple[int, Request]:
         """As `take_steps`. Unless `exact`, it may pause early."""
@@ -84,12 +88,14 @@ class CodeRunner:
         from pyvm.engine.translator.blocks import Block
         from pyvm.engine.translator.tracer import Trace
 
-        optimistic = pc not in self._rare_cases_met
-        trace = Trace(self._stepper, pc, self._block_starts, self._loops.get(pc), optimistic)
+        optimistic, counting = pc not in self._rare_cases_met, self._trail is not None
+        trace = Trace(
+            self._stepper, pc, self._block_starts, self._loops.get(pc), optimistic, counting
+        )
         self._allowance -= trace.size
         if trace.steps == 0:
             return False
-        block = self._blocks[pc] = Block(trace, self.code.jumpdests)
+        block = self._blocks[pc] = Block(trace, self.code.jumpdests, self._trail)
         self._functions[pc] = block.function
         for landing in trace.landings:  # covered now, so it has to earn a block of its own
             if landing not in self._blocks:

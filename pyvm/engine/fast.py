@@ -6,6 +6,7 @@ from functools import partial
 
 from pyvm.engine.code_runner import CodeRunner
 from pyvm.engine.result_cache import ResultCache
+from pyvm.engine.stepper import Stepper
 from pyvm.evm.forks import Fork
 from pyvm.evm.frame import Frame
 from pyvm.evm.interpreter import Interpreter, Request, take_steps
@@ -30,15 +31,17 @@ class FastEngine(Interpreter):
     def run(
         self, frame: Frame, steps: int, stops: frozenset[int], exact: bool
     ) -> tuple[int, Request]:
-        raw, fork = frame.message.code, frame.env.fork
         if steps == 1:
-            return take_steps(frame, self.bytecode(raw, fork), 1, stops)
-        runner = self._runners.get((raw, fork, stops))
+            return take_steps(frame, self.bytecode(frame.message.code, frame.env.fork), 1, stops)
+        return self._run_code(frame, steps, stops, exact)
+
+    def _run_code(
+        self, frame: Frame, steps: int, stops: frozenset[int], exact: bool
+    ) -> tuple[int, Request]:
+        key = frame.message.code, frame.env.fork, stops
+        runner = self._runners.get(key)
         if runner is None:
-            if stops:  # each set of breakpoints has translations of its own
-                self._make_room(raw)
-            runner = CodeRunner(self.bytecode(raw, fork), stops, self._warm, self._hot)
-            self._runners[raw, fork, stops] = runner
+            runner = self._runners[key] = self._runner(*key)
         # A run leaves no cycles, and searching a long journal for them would double its time.
         was_collecting = gc.isenabled()
         gc.disable()
@@ -53,6 +56,11 @@ class FastEngine(Interpreter):
         if not precompile.slow:
             return run()
         return self._results.get((precompile, fork, data), len(data), run)
+
+    def _runner(self, raw: bytes, fork: Fork, stops: frozenset[int]) -> CodeRunner:
+        if stops:  # each set of breakpoints has translations of its own
+            self._make_room(raw)
+        return CodeRunner(Stepper(self.bytecode(raw, fork), stops), self._warm, self._hot)
 
     def _forget(self) -> None:
         super()._forget()

@@ -15,7 +15,7 @@ from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.forks import Fork
 from pyvm.evm.frame import STACK_LIMIT, Frame
 from pyvm.evm.interpreter import Request, take_steps
-from pyvm.evm.opcodes import Opcode, opcodes_for
+from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, FRAME, JUMP, JUMPDEST, JUMPI, POP, PURE, PUSH, SWAP
 
 # More kinds, for the cases that are common enough to earn a branch.
@@ -35,7 +35,7 @@ class Stepper:
         self.stops = stops
         self.arrivals: dict[int, int] = defaultdict(int)  # at the pc where a jump led
         self.branches: dict[int, int] = defaultdict(int)  # by a JUMPI's pc; by ~pc if taken
-        self._entries = _entries_for(code.fork)
+        self._entries = _entries_for(code.opcodes, code.fork)
         self._operands = code.raw + bytes(32)
         # A breakpoint and the end look like a rare opcode, so the loop need not look for them.
         self._opcodes = bytearray(code.raw + bytes([_INVALID]) * 33)
@@ -127,8 +127,8 @@ class Stepper:
 
 
 @cache
-def _entries_for(fork: Fork) -> list[Entry]:
-    return [_entry(opcode, fork) for opcode in opcodes_for(fork)]
+def _entries_for(opcodes: tuple[Opcode | None, ...], fork: Fork) -> list[Entry]:
+    return [_entry(opcode, fork) for opcode in opcodes]
 
 
 def _entry(opcode: Opcode | None, fork: Fork) -> Entry:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyvm.engine.stepper import Stepper
-from pyvm.engine.stretches import Stretch, decode
+from pyvm.engine.stretches import Stretch, decode, entries_for
 from pyvm.errors import Failure, LimitError
 from pyvm.evm.frame import STACK_LIMIT, Frame
 
@@ -14,6 +14,7 @@ class StretchRunner:
     def __init__(self, stepper: Stepper) -> None:
         """It goes on with the stepper's counts."""
         self._stepper = stepper
+        self._entries = entries_for(stepper.code.opcodes, stepper.code.fork)
         self._stretches: dict[int, Stretch] = {}
 
     def run(self, frame: Frame, steps: int, warm: float, hot: float) -> int:
@@ -23,7 +24,7 @@ class StretchRunner:
         arrivals, jumpdests = stepper.arrivals, stepper.code.jumpdests
         stack, pc, left = frame.stack, frame.pc, steps
         while True:
-            stretch = known.get(pc) or self._decode(pc)
+            stretch = known.get(pc) or self._learn(pc)
             count, price, taken, fixed, operations, pick, target, condition, end = stretch
             height = len(stack)
             # No instruction adds more than one word.
@@ -73,14 +74,16 @@ class StretchRunner:
 
     def _finish_early(self, frame: Frame, pc: int, paid: int, at: list[Any], finished: int) -> int:
         """Put the frame just after the operations that are `finished`, and give the steps taken."""
-        code, stops = self._stepper.code, self._stepper.stops
-        done, price, taken, _, _, pick, _, _, frame.pc = decode(code, pc, stops, finished)
+        done, price, taken, _, _, pick, _, _, frame.pc = self._decode(pc, finished)
         frame.stack[len(frame.stack) - taken :] = pick(at)
         frame.gas += paid - price
         return done
 
-    def _decode(self, pc: int) -> Stretch:
+    def _learn(self, pc: int) -> Stretch:
         if len(self._stretches) >= _MOST_STRETCHES:
             self._stretches.clear()
-        stretch = self._stretches[pc] = decode(self._stepper.code, pc, self._stepper.stops)
+        stretch = self._stretches[pc] = self._decode(pc)
         return stretch
+
+    def _decode(self, pc: int, most: int = -1) -> Stretch:
+        return decode(self._stepper.code, self._entries, pc, self._stepper.stops, most)

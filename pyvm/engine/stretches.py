@@ -14,7 +14,7 @@ from typing import Any
 
 from pyvm.evm.bytecode import Bytecode
 from pyvm.evm.forks import Fork
-from pyvm.evm.opcodes import Opcode, opcodes_for
+from pyvm.evm.opcodes import Opcode
 from pyvm.evm.opcodes.record import DUP, JUMP, JUMPDEST, JUMPI, POP, PURE, PUSH, SWAP
 from pyvm.evm.words import Word
 
@@ -42,12 +42,14 @@ Stretch = tuple[
 ]
 
 
-def decode(code: Bytecode, pc: int, stops: frozenset[int], most: int = -1) -> Stretch:
+def decode(
+    code: Bytecode, entries: list[Entry | None], pc: int, stops: frozenset[int], most: int
+) -> Stretch:
     """It ends with a jump, or before a breakpoint or anything that needs the true gas.
 
     Given the `most` operations to take, it ends before the next one, or before its jump.
     """
-    raw, entries = code.raw, entries_for(code.fork)
+    raw = code.raw
     registers: list[Any] = [None]
     operations: list[Operation] = []
     words: list[int] = []  # the stack, as numbers of registers
@@ -103,9 +105,9 @@ def _picker(words: list[int]) -> Picker:
 
 
 @cache
-def entries_for(fork: Fork) -> list[Entry | None]:
+def entries_for(opcodes: tuple[Opcode | None, ...], fork: Fork) -> list[Entry | None]:
     """By byte. One that has variants has no entry."""
-    return [None if op and op.variant else entry_of(op, fork) for op in opcodes_for(fork)]
+    return [None if op and op.variant else entry_of(op, fork) for op in opcodes]
 
 
 def entry_of(op: Opcode | None, fork: Fork) -> Entry | None:

@@ -43,7 +43,7 @@ class Player(anywidget.AnyWidget):
                 "sources": [{"id": file.id, "text": file.text} for file in scenario.sources],
             },
         )
-        ahead = chain(inspection.timeline.travel(MOST_UNASKED_STEPS), inspection.profile.work)
+        ahead = chain(inspection.timeline.travel(MOST_UNASKED_STEPS), inspection.profile.work())
         work_for(ahead, _LOOK_AHEAD_SECONDS)
         self._draw()
         self.on_msg(self._receive)

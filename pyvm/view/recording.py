@@ -54,7 +54,7 @@ def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int
     last = min(max(shown - _STEPS_BEFORE, 0) + MOST_STEPS, timeline.frontier)
     first = max(last - MOST_STEPS, 0)
     timeline.seek(last + _PROFILED_STEPS)
-    for _ in zip(range(_PROFILED_STEPS), inspection.profile.work, strict=False):
+    for _ in inspection.profile.work(_PROFILED_STEPS):
         pass
 
     first_rows: Window = {"start": 0, "count": 32, "follow": True}

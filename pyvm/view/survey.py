@@ -1,11 +1,14 @@
 """What is known of the whole run. It is gathered a little at a time, while the page is idle."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Literal, TypedDict
 
+from pyvm import limits
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.places import EDITOR
-from pyvm.debug.profile import MarkKind, Profile
+from pyvm.debug.profile.marks import MarkKind
+from pyvm.debug.profile.tallier import Tallier
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work
 from pyvm.evm.environment import World
@@ -13,8 +16,7 @@ from pyvm.evm.words import address_hex
 from pyvm.view.results import RunResult, run_result
 from pyvm.view.shapes import Amount, Hex
 
-# An endless loop with plenty of gas must not keep a laptop busy unasked.
-MOST_UNASKED_STEPS = 30_000_000
+MOST_UNASKED_STEPS = limits.UNASKED_STEPS
 _MOST_CONTRACTS = 100
 _STORAGE_OPCODES = frozenset(("SLOAD", "SSTORE", "TLOAD", "TSTORE"))
 
@@ -71,8 +73,7 @@ def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
             if sequence.steps > MOST_UNASKED_STEPS:
                 break
             yield
-    for _ in inspection.profile.work:  # not `yield from`, which would close it when dropped
-        yield
+    yield from inspection.profile.work(max(timeline.frontier, MOST_UNASKED_STEPS))
 
 
 def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -> Survey:
@@ -93,34 +94,35 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
     if inspection is None:
         return survey
     timeline, profile = inspection.timeline, inspection.profile
-    marks = profile.marks()
+    counts, by_name, by_line = profile.counts, profile.runs_and_gas_by_name(), profile.gas_by_line()
+    marks, last = counts.marks.in_order(), (timeline.frontier - 1, "failure")
     outcome = timeline.calls.records[0].outcome
-    if outcome and outcome.reason and timeline.frontier > profile.steps:
+    if outcome and outcome.reason and timeline.frontier and last not in marks:
         marks.append((timeline.frontier - 1, "failure"))
     return {
         **survey,
         "steps": timeline.frontier,
         "complete": timeline.end is not None,
-        "profiled": profile.steps,
+        "profiled": counts.steps,
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
-        "gasByOpcode": _gas_by_opcode(profile),
+        "gasByOpcode": _gas_by_opcode(by_name),
         "gasByLine": [
             {"file": None if line[0] == EDITOR else line[0], "line": line[1], "gas": str(gas)}
-            for line, gas in profile.gas_by_line.items()
+            for line, gas in by_line.items()
             if line
         ],
-        "gasOnNoLine": str(profile.gas_by_line.get(None, 0)),
+        "gasOnNoLine": str(by_line.get(None, 0)),
         "contracts": _contracts(inspection, sequence.worlds[-1]),
-        "filled": _filled(profile, bool(timeline.calls.console.steps)),
+        "filled": _filled(counts, by_name, bool(timeline.calls.console.steps)),
     }
 
 
-def _filled(profile: Profile, has_printed: bool) -> list[FilledList]:
+def _filled(counts: Tallier, names: Iterable[str], has_printed: bool) -> list[FilledList]:
     has_rows: dict[FilledList, bool] = {
-        "memory": profile.has_memory,
-        "returnData": profile.has_return_data,
-        "storage": not _STORAGE_OPCODES.isdisjoint(profile.runs_by_name),
-        "logs": has_printed or any(kind == "log" for _, kind in profile.marks()),
+        "memory": counts.has_memory,
+        "returnData": counts.has_return_data,
+        "storage": not _STORAGE_OPCODES.isdisjoint(names),
+        "logs": has_printed or counts.marks.totals["log"] > 0,
     }
     return [name for name, is_filled in has_rows.items() if is_filled]
 
@@ -133,9 +135,6 @@ def _contracts(inspection: Inspection, world: World) -> list[ContractRow]:
     ]
 
 
-def _gas_by_opcode(profile: Profile) -> list[OpcodeGas]:
-    dearest_first = sorted(profile.gas_by_name.items(), key=lambda entry: -entry[1])
-    return [
-        {"name": name, "runs": profile.runs_by_name[name], "gas": str(gas)}
-        for name, gas in dearest_first
-    ]
+def _gas_by_opcode(by_name: dict[str, tuple[int, int]]) -> list[OpcodeGas]:
+    dearest_first = sorted(by_name.items(), key=lambda entry: -entry[1][1])
+    return [{"name": name, "runs": runs, "gas": str(gas)} for name, (runs, gas) in dearest_first]

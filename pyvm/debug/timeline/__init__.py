@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from pyvm import limits
+from pyvm.debug.pace import Pace
 from pyvm.debug.timeline.calls import CallIndex
 from pyvm.debug.timeline.checkpoints import Checkpoints
 from pyvm.errors import LimitError
@@ -18,8 +19,6 @@ Work = Generator[None, None, None]
 Answer = TypeVar("Answer")
 
 _NEAR = 1_024  # steps that take no noticeable time to run again
-_LONGEST_STRIDE = 16_384
-_STRIDE_SECONDS = 0.004
 
 
 class Timeline:
@@ -37,7 +36,7 @@ class Timeline:
         self.frontier = 0  # the furthest position reached
         self.end: int | None = 0 if self.machine.outcome else None
         self.limit: LimitError | None = None  # if that, and no outcome, is what ends the run
-        self._stride = 16
+        self._pace = Pace()
         self._clock = clock
 
     def seek(self, position: int) -> Machine:
@@ -83,7 +82,7 @@ class Timeline:
         """Run towards the target for a few milliseconds. True if `stops` or `floor` ended that."""
         machine, goal, stopped = self.machine, self.within_run(target), False
         began, start = self._clock(), machine.position
-        until = min(goal, start + self._stride)
+        until = min(goal, start + self._pace.stride)
 
         def run(machine: Machine) -> None:
             nonlocal stopped
@@ -91,7 +90,7 @@ class Timeline:
             stopped = machine.run(until, stops, floor, exact=goal - start <= _NEAR)
 
         self.take(run)
-        self._pace(machine.position - start, self._clock() - began)
+        self._pace.note(machine.position - start, self._clock() - began)
         if machine.is_about_to_halt:
             self._keep_spare()  # the view of the end shows what the last step did
         return stopped
@@ -100,13 +99,6 @@ class Timeline:
         while self.machine.position < self.within_run(target):
             self.stride(target)
             yield
-
-    def _pace(self, steps: int, seconds: float) -> None:
-        """One step can take a thousand times as long as another, so strides go by the clock."""
-        if self._stride * seconds < steps * _STRIDE_SECONDS / 2:
-            self._stride = min(2 * self._stride, _LONGEST_STRIDE)
-        elif seconds > _STRIDE_SECONDS and 2 * steps > self._stride:
-            self._stride = max(int(steps * _STRIDE_SECONDS / seconds), 1)
 
     def _keep_spare(self) -> None:
         position = self.machine.position

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import Any
 
+from pyvm.engine.routes import Route, Trail
 from pyvm.engine.translator import Leave
 from pyvm.engine.translator.inlining import NAMESPACE, bind
 from pyvm.engine.translator.paths import Point
@@ -19,14 +20,16 @@ bind("Leave", Leave)
 
 
 class Block:
-    def __init__(self, trace: Trace, jumpdests: frozenset[int]) -> None:
-        source = Source(trace)
+    def __init__(self, trace: Trace, jumpdests: frozenset[int], trail: Trail | None) -> None:
+        source = Source(trace, counting=trail is not None)
+        self._trail = trail
         self.leaves = 0
         self._points = source.points
         self._slots = trace.slots
         self._gas = trace.gas
         module = compile("\n".join(source.lines), f"<block at pc {trace.entry}>", "exec")
-        function = FunctionType(module.co_consts[0], NAMESPACE, argdefs=(jumpdests,))
+        given = (jumpdests,) if trail is None else (jumpdests, trail, source.routes)
+        function = FunctionType(module.co_consts[0], NAMESPACE, argdefs=given)
         self.function: BlockFunction = function
 
     def recover(self, frame: Frame, error: Exception) -> tuple[int, bool]:
@@ -41,6 +44,8 @@ class Block:
         variables = traceback.tb_frame.f_locals
         self._rebuild_stack(frame.stack, point, variables)
         frame.pc = point.pc
+        if self._trail is not None and point.steps:
+            self._trail.append(Route(point.pcs[: point.steps]))
         if not failed:
             frame.gas += self._gas - point.gas
         return variables["left"] - point.steps, failed

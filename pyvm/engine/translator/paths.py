@@ -16,6 +16,7 @@ class Point(NamedTuple):
     gas: int  # static gas only
     consumed: int  # words of the real stack that `words` replaces
     words: tuple[Value, ...]
+    pcs: list[int]  # of its steps, and of any that the path takes later
 
 
 class Line(NamedTuple):
@@ -53,7 +54,7 @@ Action = Line | Call | Branch | Exit | Repeat
 class Path:
     def __init__(self, pc: int, parent: "Path | None" = None) -> None:
         self.pc = pc
-        self.steps: int = parent.steps if parent else 0
+        self.pcs: list[int] = parent.pcs.copy() if parent else []
         self.gas: int = parent.gas if parent else 0
         self.consumed: int = parent.consumed if parent else 0
         self.words: list[Value] = parent.words.copy() if parent else []
@@ -74,21 +75,21 @@ class Path:
         self._narrowed: list[tuple[Value, int, int]] = []
 
     def point(self) -> Point:
-        return Point(self.pc, self.steps, self.gas, self.consumed, tuple(self.words))
+        return Point(self.pc, len(self.pcs), self.gas, self.consumed, tuple(self.words), self.pcs)
 
     def act(self, action: Action) -> None:
         """For anything that could leave the block or see the size of memory."""
         self.actions.append(action)
         self._last_room = None
 
-    def make_room(self, text: str, holes: tuple[Value, ...], offset: Value) -> None:
+    def make_room(self, text: str, holes: tuple[Value, ...], offset: Value, merges: bool) -> None:
         """Add the line with which a memory opcode makes room, unless an earlier one will do."""
         base, distance = _base_and_distance(offset)
         key = (text, base)
         if self._room.get(key, -1) >= distance:
             return
         self._room[key] = distance
-        if self._last_room and self._last_room[0] == key:
+        if merges and self._last_room and self._last_room[0] == key:
             # Growing once costs the same gas as growing twice, and nothing between could tell.
             earlier = self.actions[self._last_room[1]]
             assert isinstance(earlier, Line)

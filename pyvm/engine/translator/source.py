@@ -3,10 +3,13 @@
 The function takes all of the dearest path's static gas at its start, and each exit gives back
 what its own path did not use. It returns None if gas, stack or steps are short, and otherwise
 the next pc, the steps that are left, and the gas to give back. Only integers come from the code.
+
+A counting one also notes the route of each pass, and sets the pc before whatever may charge gas.
 """
 
 from collections.abc import Iterable
 
+from pyvm.engine.routes import Route
 from pyvm.engine.translator.paths import Action, Branch, Call, Exit, Line, Point, Repeat
 from pyvm.engine.translator.tracer import Trace
 from pyvm.engine.translator.values import Value, constant
@@ -32,11 +35,13 @@ _ATOM = 9
 
 
 class Source:
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, counting: bool) -> None:
         self.lines: list[str] = []
         # By line number: where a raise there leaves the frame, and whether it was in a Call.
         self.points: dict[int, tuple[Point, bool]] = {}
+        self.routes: list[Route] = []
         self._trace = trace
+        self._counting = counting
         self._names = 0
         self._carried = self._carried_slots()
         self._exits: dict[int, Row] = {}
@@ -44,12 +49,12 @@ class Source:
         # By branch: the values that it is the first to use, and their uses up to its end.
         self._used_inside: dict[int, list[tuple[Value, int]]] = {}
 
-        start = Exit(Point(trace.entry, 0, trace.gas, 0, ()), constant(trace.entry))
+        start = Exit(Point(trace.entry, 0, trace.gas, 0, (), []), constant(trace.entry))
         self._count_uses([*trace.actions, start])
         short = f"left < {trace.steps} or frame.gas < {trace.gas}"
         fits = f"{len(trace.slots)} <= len(stack) <= {STACK_LIMIT - trace.growth}"
         self.lines += [
-            "def block(frame, stack, memory, left, jumpdests):",
+            f"def block(frame, stack, memory, left, jumpdests{', trail, routes' * counting}):",
             f" if {short} or not {fits}: return",
         ]
         self._load_slots()
@@ -130,6 +135,8 @@ class Source:
 
     def _write(self, actions: list[Action], indent: str) -> None:
         for action in actions:
+            if self._counting:
+                self._write_count(action, indent)
             if isinstance(action, Line):
                 self._emit(indent, action.text, action.holes)
                 self._note(action.point, failed=False)
@@ -141,6 +148,15 @@ class Source:
                 self._write_call(action, indent)
             else:
                 self._write_repeat(action.point, indent)
+
+    def _write_count(self, action: Action, indent: str) -> None:
+        line = action.line if isinstance(action, Call) else action
+        if isinstance(line, Line):
+            if line.point and "frame" in line.text:
+                self.lines.append(f"{indent}frame.pc = {line.point.pc}")
+        elif isinstance(line, Exit | Repeat) and line.point.steps:
+            self.lines.append(f"{indent}trail.append(routes[{len(self.routes)}])")
+            self.routes.append(Route(line.point.pcs))
 
     def _write_branch(self, branch: Branch, indent: str) -> None:
         for value, uses in self._used_inside[id(branch)]:

@@ -38,10 +38,12 @@ class Trace:
         block_starts: set[int],
         loop: int | None,
         optimistic: bool,
+        counting: bool,
     ) -> None:
         """It ends at any of the `block_starts`, but goes on through the head of `loop`, which has
         an early exit to `entry`. An `optimistic` trace leaves rare cases to slower code: a zero
-        divisor, a shift past the word, an offset that wraps, and a read that makes memory grow."""
+        divisor, a shift past the word, an offset that wraps, and a read that makes memory grow.
+        In a `counting` one, each instruction pays for its own memory."""
         self.entry = entry
         self.slots: list[Value] = []  # the real stack's words at the start, top first
         self.growth = 0  # the most by which the stack rises
@@ -57,6 +59,7 @@ class Trace:
         self._loop = loop
         self._heads = {entry, loop}
         self._optimistic = optimistic
+        self._counting = counting
         self._room = MOST_STEPS
         self._variables = 0
         path = Path(entry)
@@ -66,7 +69,11 @@ class Trace:
         self.size = MOST_STEPS - self._room
 
     def _follow(self, path: Path) -> None:
-        code, words, table = self._code, path.words, entries_for(self._code.fork)
+        code, words, table = (
+            self._code,
+            path.words,
+            entries_for(self._code.opcodes, self._code.fork),
+        )
         raw, size = code.raw, len(code.raw)
         while (pc := path.pc) < size and (
             entry := table[raw[pc]] or entry_of(code.opcode_at(pc), code.fork)
@@ -101,7 +108,7 @@ class Trace:
                     return
             if len(words) - path.consumed > self.growth:
                 self.growth = len(words) - path.consumed
-            path.steps += 1
+            path.pcs.append(pc)
             path.gas += price
             path.pc, path.previous_pc = pc + 1 + immediate, pc
         self._close(path, Exit(path.point(), constant(pc)))
@@ -109,7 +116,7 @@ class Trace:
     def _ends_here(self, path: Path, kind: int) -> bool:
         """Bring the path to an end before this instruction, if there is a reason to."""
         pc = path.pc
-        if pc == self.entry and path.steps and len(path.words) == path.consumed:
+        if pc == self.entry and path.pcs and len(path.words) == path.consumed:
             self.repeats.append(path.point())
             self._close(path, Repeat(self.repeats[-1]))
             return True
@@ -118,9 +125,9 @@ class Trace:
             return False
         # A stretch can hand over at a boundary, so that is a good place to cut.
         at_boundary = path.previous_pc // BOUNDARY != pc // BOUNDARY
-        if kind in (SENDS, HALTS) or (pc in self._ends and path.steps):
+        if kind in (SENDS, HALTS) or (pc in self._ends and path.pcs):
             pass
-        elif self._room <= 0 or (at_boundary and path.steps > MOST_STEPS - BOUNDARY):
+        elif self._room <= 0 or (at_boundary and len(path.pcs) > MOST_STEPS - BOUNDARY):
             self.cuts.append(pc)
         elif kind != JUMPDEST or not self._has_been_here(path):
             return False
@@ -187,7 +194,7 @@ class Trace:
             self._close(path, Line("raise Leave", (), path.point()))
             return False
         del path.words[-len(opcode.inputs) :]
-        path.steps += 1
+        path.pcs.append(path.pc)
         path.gas += opcode.price(self._code.fork)
         if destination.op != "constant":
             self._close(path, Exit(path.point(), destination))
@@ -232,7 +239,7 @@ class Trace:
             return known
         point = None
         if not (opcode.reads and self._optimistic):
-            path.make_room(room.text, room.fill(scope), offset)
+            path.make_room(room.text, room.fill(scope), offset, merges=not self._counting)
         elif path.presume_room(room.text, offset):
             point = path.point()
         result = self._keep(path, opcode, line, scope, point)
@@ -270,7 +277,9 @@ class Trace:
             text = f"{path.words[-1].name} = {text}"
         line = Line(text, inputs, before)
         gas = path.gas + opcode.price(self._code.fork)
-        after = Point(path.pc + 1, path.steps + 1, gas, path.consumed, tuple(path.words))
+        after = Point(
+            path.pc + 1, before.steps + 1, gas, path.consumed, tuple(path.words), path.pcs
+        )
         path.act(line if opcode.inline or opcode.kind == PURE else Call(line, after))
 
     def _new_variable(self, low: int = 0, high: int = MASK) -> Value:
@@ -278,5 +287,5 @@ class Trace:
         return variable(f"v{self._variables}", low, high)
 
     def _close(self, path: Path, last: Action) -> None:
-        self.steps, self.gas = max(self.steps, path.steps), max(self.gas, path.gas)
+        self.steps, self.gas = max(self.steps, len(path.pcs)), max(self.gas, path.gas)
         path.act(last)

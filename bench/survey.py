@@ -1,0 +1,44 @@
+"""In the shipped worker: gas by instruction, marks and slot names, beside the plain run before."""
+
+from statistics import geometric_mean, median
+
+from playwright.sync_api import Browser
+
+from bench.browser import RUN_TO_END, unseen
+from bench.figures import Figure, Report
+from bench.workloads import all_workloads
+from e2e.harness import Worker
+
+SURVEY = """async () => {
+  const began = performance.now();
+  let survey;
+  do survey = await request("survey", {});
+  while (survey.more);
+  const gas = survey.gasByOpcode.reduce((sum, row) => sum + Number(row.gas), 0);
+  return [(performance.now() - began) / 1000, survey.steps - survey.profiled, gas];
+}"""
+
+
+def measure(browser: Browser, url: str, rounds: int) -> Report:
+    yield "| workload | plain first run | survey | ratio |\n| --- | ---: | ---: | ---: |"
+    ratios = {}
+    with browser.new_page() as page:
+        Worker(page, url)
+        for name, workload in all_workloads().items():
+            times = []
+            for number in range(1 + rounds):
+                plain, _, gas_used = page.evaluate(RUN_TO_END, unseen(workload, number))
+                surveying, uncovered, gas = page.evaluate(SURVEY)
+                if uncovered or gas != gas_used:
+                    raise SystemExit(f"{name}: the survey does not add up to the whole run")
+                times.append((plain, surveying))
+            plain, surveying = map(median, zip(*times[1:], strict=True))
+            ratios[name] = surveying / plain
+            both = f"{1000 * plain:,.0f} ms | {1000 * surveying:,.0f} ms"
+            yield f"| {name} | {both} | {ratios[name]:.2f}× |"
+    slowest = max(ratios, key=ratios.__getitem__)
+    yield Figure(
+        "Gas by instruction, marks and slot names for the whole run, against a plain run's time",
+        f"{geometric_mean(ratios.values()):.2g}×; at most {ratios[slowest]:.2g}× ({slowest})",
+        "3×",
+    )

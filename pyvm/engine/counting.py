@@ -1,0 +1,105 @@
+"""A fast engine that tells where it went, a block at a time, and what it charged on the way.
+
+Its translations are its own, so a plain run pays nothing for it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
+
+from pyvm.engine.code_runner import CodeRunner
+from pyvm.engine.fast import FastEngine
+from pyvm.engine.routes import Route, Trail
+from pyvm.engine.stepper import Stepper
+from pyvm.evm.bytecode import Bytecode
+from pyvm.evm.forks import Fork
+from pyvm.evm.frame import Frame
+from pyvm.evm.interpreter import Interpreter, Request
+from pyvm.evm.opcodes import BY_NAME
+from pyvm.evm.opcodes.keccak import keccak256
+from pyvm.evm.precompiles import Precompile
+from pyvm.evm.state_gas import STATE_GAS
+from pyvm.evm.words import Word
+
+OnHash = Callable[[Word, bytes], None]
+
+_LONGEST_HASHED = 256
+
+
+class CountingEngine(FastEngine):
+    """After each `run`, `trail` has its steps that succeeded, and `charges` what they paid beyond
+    their fixed prices, by pc. One that failed may be among the charges."""
+
+    def __init__(self, plain: Interpreter, on_hash: OnHash) -> None:
+        """It shares the decoded code and the results of precompiles with the `plain` engine."""
+        super().__init__()
+        self.trail: Trail = []
+        self._plain = plain
+        self._meter = _Meter(on_hash)
+        self.charges = self._meter.charges
+
+    def run(
+        self, frame: Frame, steps: int, stops: frozenset[int], exact: bool
+    ) -> tuple[int, Request]:
+        self.trail.clear()
+        self.charges.clear()
+        frame.receipt, self._meter.frame = self._meter, frame
+        try:
+            return self._run_code(frame, steps, stops, exact)
+        finally:
+            frame.receipt = None
+
+    def run_precompile(self, precompile: Precompile, data: bytes, fork: Fork) -> bytes:
+        return self._plain.run_precompile(precompile, data, fork)
+
+    def _runner(self, raw: bytes, fork: Fork, stops: frozenset[int]) -> CodeRunner:
+        self._make_room(raw)
+        code = copy(self._plain.bytecode(raw, fork))
+        code.opcodes = tuple(_TELLING if op is _KECCAK256 else op for op in code.opcodes)
+        # Stretches do not keep the frame's pc up to date, so none is ever warm.
+        return CodeRunner(
+            _CountingStepper(code, stops, self.trail), self._hot, self._hot, self.trail
+        )
+
+
+class _Meter(list[tuple[int, str]]):
+    """A frame's receipt."""
+
+    frame: Frame
+
+    def __init__(self, on_hash: OnHash) -> None:
+        self.charges: dict[int, int] = defaultdict(int)
+        self.on_hash = on_hash
+
+    def append(self, charge: tuple[int, str]) -> None:
+        amount, reason = charge
+        # A block that finds too little gas leaves the instruction to be taken again.
+        if amount <= self.frame.gas or reason.startswith(STATE_GAS):
+            self.charges[self.frame.pc] += amount
+
+
+def _hash_and_tell(frame: Frame, offset: Word, size: Word) -> Word:
+    digest = keccak256(frame, offset, size)
+    if size <= _LONGEST_HASHED and isinstance(frame.receipt, _Meter):
+        frame.receipt.on_hash(digest, bytes(frame.memory[offset : offset + size]))
+    return digest
+
+
+_KECCAK256 = BY_NAME["KECCAK256"]
+_TELLING = replace(_KECCAK256, body=_hash_and_tell)
+
+
+class _CountingStepper(Stepper):
+    def __init__(self, code: Bytecode, stops: frozenset[int], trail: Trail) -> None:
+        super().__init__(code, stops)
+        self._trail = trail
+        self._straight = lru_cache(20_000)(lambda pc, steps: Route.straight(code, pc, steps))
+
+    def run(self, frame: Frame, steps: int, warm: float) -> tuple[int, Request]:
+        pc = frame.pc
+        done, request = super().run(frame, steps, warm=0)  # so that it pauses at every jump
+        if done:
+            self._trail.append(self._straight(pc, done))
+        return done, request

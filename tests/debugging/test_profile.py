@@ -1,0 +1,94 @@
+"""The profile counts a block at a time, and gives what watching every single step gives."""
+
+from collections import deque
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from pyvm import assemble, crypto, limits
+from pyvm.debug.sequence import Sequence
+from pyvm.debug.steps import observe_step
+from pyvm.engine import FastEngine
+from pyvm.evm.forks import FORKS
+from pyvm.evm.opcodes.record import SENDS
+from pyvm.formats.scenario.model import Call, Program, Scenario
+from tests.looping_programs import looping_scenario
+
+LONGEST = 6_000
+
+
+def profiled(scenario, steps=limits.UNASKED_STEPS):
+    profile = Sequence(scenario).inspect().profile
+    deque(profile.work(steps), 0)
+    return profile
+
+
+def figures(profile):
+    return {
+        (code, pc): [tally.first, tally.runs, tally.gas]
+        for code, tallies in profile.counts.tallies.items()
+        for pc, tally in tallies.items()
+    }
+
+
+def watched(scenario, steps):
+    machine, tallies, marks, hashed = Sequence(scenario).inspect().start(), {}, [], {}
+    while machine.outcome is None and machine.position < steps:
+        frame = machine.frame
+        step = observe_step(machine)
+        tally = tallies.setdefault((frame.message.code, step.pc), [step.position, 0, 0])
+        tally[1] += 1
+        tally[2] += step.gas
+        is_kind = {
+            "call": not step.error and step.opcode.kind == SENDS,
+            "write": step.access and step.access.written is not None,
+            "log": step.logs,
+            "failure": frame.outcome and frame.outcome.reason and frame.pc == step.pc,
+        }
+        marks += [(step.position, kind) for kind in is_kind if is_kind[kind]]
+        if step.name == "KECCAK256" and step.pushed and len(step.read) <= 256:
+            hashed[step.pushed[0]] = bytes(frame.memory[step.read.start : step.read.stop])
+    return tallies, sorted(marks), hashed
+
+
+@pytest.mark.parametrize("seed", range(90))
+def test_it_agrees_with_single_steps(seed, monkeypatch):
+    hot = (0, 2, 24)[seed % 3]
+    monkeypatch.setattr(FastEngine.__init__, "__defaults__", (hot, 3))
+    monkeypatch.setattr("pyvm.debug.profile.marks._MOST_OF_A_KIND", LONGEST)
+    scenario = looping_scenario(seed)
+    if seed % 2:
+        scenario = replace(scenario, fork=FORKS["amsterdam"])
+    profile, (tallies, marks, hashed) = profiled(scenario, LONGEST), watched(scenario, LONGEST)
+    assert figures(profile) == tallies
+    assert profile.counts.marks.in_order() == marks
+    assert sum(profile.gas_by_line().values()) == sum(gas for _, _, gas in tallies.values())
+    assert all(profile.preimage(digest) == (data, 0) for digest, data in hashed.items())
+
+
+def test_a_long_run_is_covered_to_its_end():
+    rounds = 300_000
+    loop = f"PUSH {rounds} l: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH l JUMPI"
+    code = assemble(f"{loop} PUSH 7 PUSH 32 PUSH 0 KECCAK256 SSTORE")
+    profile = profiled(Scenario(Program(code), calls=(Call(),)))
+    assert profile.runs_and_gas_by_name()["JUMPI"] == (rounds, 10 * rounds)
+    assert profile.counts.marks.in_order() == [(7 * rounds + 5, "write")]
+    assert profile.preimage(int.from_bytes(crypto.keccak256(bytes(32)))) == (bytes(32), 0)
+
+
+def test_marks_are_spread_over_the_whole_run():
+    code = assemble("l: JUMPDEST GAS PUSH0 TSTORE PUSH l JUMP")
+    profile = profiled(Scenario(Program(code), calls=(Call(gas=2_000_000),)))
+    steps = [step for step, kind in profile.counts.marks.in_order() if kind == "write"]
+    (gap,) = {later - earlier for earlier, later in pairwise(steps)}
+    assert 75 <= len(steps) <= 150
+    assert steps[-1] + gap > profile.counts.steps - 6
+
+
+def test_the_step_that_a_limit_forbids_is_not_counted(monkeypatch):
+    monkeypatch.setattr(limits, "MEMORY_BYTES", 3_200)
+    scenario = Scenario(
+        Program(assemble("l: JUMPDEST PUSH0 MSIZE MSTORE PUSH l JUMP")), calls=(Call(),)
+    )
+    assert figures(profiled(scenario)) == watched(scenario, 6 * 100 + 3)[0]
