@@ -41,6 +41,7 @@ PUSH 1 SWAP1 SUB DUP1 PUSH again JUMPI
 
 TRANSACT = """async (draft) => {
   await request("load", { draft });
+  await request("look", { windows: {} });
   const began = performance.now();
   let progress = await request("move", { move: { to: "end" }, windows: {} });
   while (progress.moving) progress = await request("resume", { windows: {} });

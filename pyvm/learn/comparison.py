@@ -76,7 +76,7 @@ def compare(baseline: Scenario, this: Scenario) -> Generator[None, None, Compari
     """Of each one's selected call. It yields often, so that a page can go on meanwhile."""
     old, new = (yield from _run(baseline)), (yield from _run(this))
     parting = yield from _parting(old.inspection.start(), new.inspection.start())
-    gas, gas_now = _gas_by_name(old.inspection), _gas_by_name(new.inspection)
+    gas, gas_now = (side.inspection.profile.totals.gas_by_name for side in (old, new))
     by_opcode = [GasRow(name, "", gas.get(name, 0), gas_now.get(name, 0)) for name in gas | gas_now]
     by_line = _by_line(old.inspection, new.inspection)
     storage = _storage(old.machine, new.machine)
@@ -152,15 +152,11 @@ def _files(inspection: Inspection) -> dict[str | None, list[str]]:
     return {name: text.split("\n") for name, text in texts.items()}
 
 
-def _gas_by_name(inspection: Inspection) -> dict[str, int]:
-    return {name: gas for name, (_, gas) in inspection.profile.runs_and_gas_by_name().items()}
-
-
 def _gas_by_line(inspection: Inspection) -> dict[tuple[str | None, int], int]:
     names = {file.id: file.name for file in inspection.scenario.sources}
     return {
         (names.get(line[0], ""), line[1]) if line else (None, 0): gas
-        for line, gas in inspection.profile.gas_by_line().items()
+        for line, gas in inspection.profile.totals.gas_by_line.items()
     }
 
 

@@ -55,12 +55,11 @@ class Listing:
         return row if self._starts[row] == pc else None
 
     def page(self, window: Window | None, pc: int, inspection: Inspection) -> Page[ProgramRow]:
-        counts = inspection.profile.counts
         pc = min(pc, len(self._code.raw))
         if pc < len(self._code.raw) and self._is_data(region := self._region_at(pc)):
             self._run_anyway.add(region.start)
             self._starts = self._row_starts()
-        tallies, dearest = counts.tallies[self._code.raw], counts.dearest(self._code.raw)
+        tallies, dearest = inspection.profile.counts.of_code(self._code.raw)
         given = offset_names(inspection.scenario, inspection.name_of(self._code.raw))
 
         def row(index: int) -> ProgramRow:

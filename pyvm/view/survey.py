@@ -8,7 +8,7 @@ from pyvm import limits
 from pyvm.debug.inspection import Inspection
 from pyvm.debug.places import EDITOR
 from pyvm.debug.profile.marks import MarkKind
-from pyvm.debug.profile.tallier import Tallier
+from pyvm.debug.profile.tallier import Tallier, Totals
 from pyvm.debug.sequence import Sequence
 from pyvm.debug.timeline import Work
 from pyvm.evm.environment import World
@@ -94,7 +94,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
     if inspection is None:
         return survey
     timeline, profile = inspection.timeline, inspection.profile
-    counts, by_name, by_line = profile.counts, profile.runs_and_gas_by_name(), profile.gas_by_line()
+    counts, totals = profile.counts, profile.totals
     marks, last = counts.marks.in_order(), (timeline.frontier - 1, "failure")
     outcome = timeline.calls.records[0].outcome
     if outcome and outcome.reason and timeline.frontier and last not in marks:
@@ -103,17 +103,17 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         **survey,
         "steps": timeline.frontier,
         "complete": timeline.end is not None,
-        "profiled": counts.steps,
+        "profiled": totals.steps,
         "marks": [{"step": step, "kind": kind} for step, kind in marks],
-        "gasByOpcode": _gas_by_opcode(by_name),
+        "gasByOpcode": _gas_by_opcode(totals),
         "gasByLine": [
             {"file": None if line[0] == EDITOR else line[0], "line": line[1], "gas": str(gas)}
-            for line, gas in by_line.items()
+            for line, gas in totals.gas_by_line.items()
             if line
         ],
-        "gasOnNoLine": str(by_line.get(None, 0)),
+        "gasOnNoLine": str(totals.gas_by_line.get(None, 0)),
         "contracts": _contracts(inspection, sequence.worlds[-1]),
-        "filled": _filled(counts, by_name, bool(timeline.calls.console.steps)),
+        "filled": _filled(counts, totals.runs_by_name, bool(timeline.calls.console.steps)),
     }
 
 
@@ -135,6 +135,9 @@ def _contracts(inspection: Inspection, world: World) -> list[ContractRow]:
     ]
 
 
-def _gas_by_opcode(by_name: dict[str, tuple[int, int]]) -> list[OpcodeGas]:
-    dearest_first = sorted(by_name.items(), key=lambda entry: -entry[1][1])
-    return [{"name": name, "runs": runs, "gas": str(gas)} for name, (runs, gas) in dearest_first]
+def _gas_by_opcode(totals: Totals) -> list[OpcodeGas]:
+    dearest_first = sorted(totals.gas_by_name.items(), key=lambda entry: -entry[1])
+    return [
+        {"name": name, "runs": totals.runs_by_name[name], "gas": str(gas)}
+        for name, gas in dearest_first
+    ]

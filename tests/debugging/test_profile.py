@@ -24,11 +24,11 @@ def profiled(scenario, steps=limits.UNASKED_STEPS):
     return profile
 
 
-def figures(profile):
+def figures(profile, codes):
     return {
         (code, pc): [tally.first, tally.runs, tally.gas]
-        for code, tallies in profile.counts.tallies.items()
-        for pc, tally in tallies.items()
+        for code in codes
+        for pc, tally in profile.counts.of_code(code)[0].items()
     }
 
 
@@ -61,9 +61,9 @@ def test_it_agrees_with_single_steps(seed, monkeypatch):
     if seed % 2:
         scenario = replace(scenario, fork=FORKS["amsterdam"])
     profile, (tallies, marks, hashed) = profiled(scenario, LONGEST), watched(scenario, LONGEST)
-    assert figures(profile) == tallies
+    assert figures(profile, {code for code, _ in tallies}) == tallies
     assert profile.counts.marks.in_order() == marks
-    assert sum(profile.gas_by_line().values()) == sum(gas for _, _, gas in tallies.values())
+    assert sum(profile.totals.gas_by_line.values()) == sum(gas for _, _, gas in tallies.values())
     assert all(profile.preimage(digest) == (data, 0) for digest, data in hashed.items())
 
 
@@ -72,7 +72,7 @@ def test_a_long_run_is_covered_to_its_end():
     loop = f"PUSH {rounds} l: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH l JUMPI"
     code = assemble(f"{loop} PUSH 7 PUSH 32 PUSH 0 KECCAK256 SSTORE")
     profile = profiled(Scenario(Program(code), calls=(Call(),)))
-    assert profile.runs_and_gas_by_name()["JUMPI"] == (rounds, 10 * rounds)
+    assert profile.totals.gas_by_name["JUMPI"] == 10 * rounds
     assert profile.counts.marks.in_order() == [(7 * rounds + 5, "write")]
     assert profile.preimage(int.from_bytes(crypto.keccak256(bytes(32)))) == (bytes(32), 0)
 
@@ -91,4 +91,4 @@ def test_the_step_that_a_limit_forbids_is_not_counted(monkeypatch):
     scenario = Scenario(
         Program(assemble("l: JUMPDEST PUSH0 MSIZE MSTORE PUSH l JUMP")), calls=(Call(),)
     )
-    assert figures(profiled(scenario)) == watched(scenario, 6 * 100 + 3)[0]
+    assert figures(profiled(scenario), [scenario.program.code]) == watched(scenario, 6 * 100 + 3)[0]

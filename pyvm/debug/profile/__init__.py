@@ -3,12 +3,10 @@
 It has a machine and an engine of its own, so the fast path pays nothing for it.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
 from pyvm import limits
-from pyvm.contracts.source.place import Line
 from pyvm.contracts.source.preimages import Preimages
 from pyvm.debug.lines import Lines
 from pyvm.debug.pace import Pace
@@ -21,6 +19,8 @@ from pyvm.evm.machine import FOREVER, Machine
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start, starting_world, world_after
 
+_TOTALS_SECONDS = 0.2  # adding up long code takes as long as several strides
+
 
 class Profile:
     def __init__(
@@ -30,43 +30,32 @@ class Profile:
         self._start, self._lines = start, lines
         self._pace, self._end = Pace(), FOREVER
         self.counts = Tallier(start(), lines, self.preimage.add)
+        self.totals, self._totals_due = self.counts.totals(), 0.0
         self._recalling = self._recall(scenario)
         self._statements = StatementGas(start, places, lines)
 
     def work(self, steps: int = limits.UNASKED_STEPS) -> Iterator[None]:
         """It goes on from where it was left, to the run's end or this many steps."""
-        while not self.counts.is_done and self.counts.steps < min(steps, self._end):
+        while self.counts.machine.outcome is None and self.counts.steps < min(steps, self._end):
             try:
                 self._stride(self.counts.machine, min(steps, self._end))
-                self.counts.add_up()
             except LimitError:
                 # Half of a step has been counted. Start again, and stop before it.
                 self._end = self.counts.machine.position
                 self.counts = Tallier(self._start(), self._lines, self.preimage.add)
+            if perf_counter() > self._totals_due:
+                self.totals, self._totals_due = (
+                    self.counts.totals(),
+                    perf_counter() + _TOTALS_SECONDS,
+                )
             yield
+        if self.totals.steps != self.counts.steps:
+            self.totals = self.counts.totals()
         for _ in self._recalling:  # not `yield from`, which would close it when dropped
             yield
         yield from self._statements.work(min(steps, self._end))
-
-    def runs_and_gas_by_name(self) -> dict[str, tuple[int, int]]:
-        """A call leaves out what the callee's steps used."""
-        totals: dict[str, list[int]] = defaultdict(lambda: [0, 0])
-        for tallies in self.counts.tallies.values():
-            for tally in tallies.values():
-                total = totals[tally.name]
-                total[0] += tally.runs
-                total[1] += tally.gas
-        return {name: (runs, gas) for name, (runs, gas) in totals.items()} | self.counts.stepless
-
-    def gas_by_line(self) -> dict[Line | None, int]:
-        """Code without lines is paid for by the line that called it."""
-        if self._statements.steps == self.counts.steps > 0:
-            return self._statements.gas
-        by_line = defaultdict(int, self.counts.lent)
-        for code in self.counts.with_lines:
-            for tally in self.counts.tallies[code].values():
-                by_line[tally.line] += tally.gas
-        return by_line
+        if self._statements.steps == self.totals.steps > 0:
+            self.totals = self.totals._replace(gas_by_line=dict(self._statements.gas))
 
     def _stride(self, machine: Machine, target: int) -> None:
         began, first = perf_counter(), machine.position

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyvm.contracts.source.place import Line
 from pyvm.debug.lines import Lines
@@ -29,6 +30,13 @@ class Tally:
     gas: int = 0
 
 
+class Totals(NamedTuple):
+    steps: int  # the first ones, which these cover
+    runs_by_name: dict[str, int]
+    gas_by_name: dict[str, int]  # a call leaves out what the callee's steps used
+    gas_by_line: dict[Line | None, int]  # code without lines is paid for by the line that called it
+
+
 @dataclass(slots=True)
 class _Passes:
     """Of one route."""
@@ -52,16 +60,16 @@ class _Turn:
 
 
 class Tallier(CountingEngine):
-    """It takes the machine over. Its figures are right after `add_up`."""
+    """It takes the machine over."""
 
     def __init__(self, machine: Machine, lines: Lines, on_hash: OnHash) -> None:
         super().__init__(machine.engine, on_hash)
         self.machine, machine.engine = machine, self
         self.steps = 0
-        self.tallies: dict[bytes, dict[int, Tally]] = defaultdict(dict)  # by code, then by pc
-        self.with_lines: set[bytes] = set()
-        self.lent: dict[Line | None, int] = defaultdict(int)  # to other codes, by the calling line
-        self.stepless: dict[str, tuple[int, int]] = {}  # runs and gas, by name
+        self._tallies: dict[bytes, dict[int, Tally]] = defaultdict(dict)  # by code, then by pc
+        self._with_lines: set[bytes] = set()
+        self._lent: dict[Line | None, int] = defaultdict(int)  # to other codes, by the calling line
+        self._stepless: str | None = None
         self.marks = Marks()
         self.has_memory = self.has_return_data = False  # in any frame, at any step
         self._lines = lines
@@ -71,7 +79,6 @@ class Tallier(CountingEngine):
         self._paying: list[Line | None] = [None]  # for each frame
         self._turn: _Turn | None = None
         self._gas_left = gas_left(machine)
-        self.is_done = machine.outcome is not None
         self._count_call_without_steps()
 
     def run(
@@ -87,7 +94,7 @@ class Tallier(CountingEngine):
         counted = self._follow_trail(code)
         if has_failed:
             counted += self._count_pass(code, self._learn(code, Route([frame.pc]), marked=False))
-        tallies = self.tallies[code]
+        tallies = self._tallies[code]
         for pc, amount in self.charges.items():
             tallies[pc].gas += amount
             counted += amount
@@ -95,7 +102,30 @@ class Tallier(CountingEngine):
         self._turn = _Turn(frame, request, last, counted, logs + self.marks.totals["log"])
         return done, request
 
-    def add_up(self) -> None:
+    def of_code(self, code: bytes) -> tuple[dict[int, Tally], int]:
+        """Its tallies by pc, and the most gas in one."""
+        self._add_up()
+        tallies = self._tallies[code]
+        if code not in self._dearest:
+            self._dearest[code] = max((one.gas for one in tallies.values()), default=0)
+        return tallies, self._dearest[code]
+
+    def totals(self) -> Totals:
+        self._add_up()
+        runs, gas = defaultdict[str, int](int), defaultdict[str, int](int)
+        by_line = self._lent.copy()
+        for code, tallies in self._tallies.items():
+            has_lines = code in self._with_lines
+            for tally in tallies.values():
+                runs[tally.name] += tally.runs
+                gas[tally.name] += tally.gas
+                if has_lines:
+                    by_line[tally.line] += tally.gas
+        if self._stepless:
+            runs[self._stepless], gas[self._stepless] = 1, by_line[None]
+        return Totals(self.steps, dict(runs), dict(gas), dict(by_line))
+
+    def _add_up(self) -> None:
         self._settle()
         for code, pending in self._pending.items():
             for passes in pending:
@@ -107,13 +137,6 @@ class Tallier(CountingEngine):
         self._pending.clear()
         if len(self._passes) > _MOST_ROUTES:
             self._passes.clear()
-        self.is_done = self.machine.outcome is not None
-
-    def dearest(self, code: bytes) -> int:
-        """The most gas that one of its instructions has used."""
-        if code not in self._dearest:
-            self._dearest[code] = max((one.gas for one in self.tallies[code].values()), default=0)
-        return self._dearest[code]
 
     def _follow_trail(self, code: bytes) -> int:
         """Give the sum of its fixed prices."""
@@ -135,10 +158,10 @@ class Tallier(CountingEngine):
         return passes.price
 
     def _learn(self, raw: bytes, route: Route, marked: bool) -> _Passes:
-        code, known = self.bytecode(raw, self.machine.env.fork), self.tallies[raw]
+        code, known = self.bytecode(raw, self.machine.env.fork), self._tallies[raw]
         lines = self._lines.of_code(raw)
         if lines:
-            self.with_lines.add(raw)
+            self._with_lines.add(raw)
         tallies, marks, price = [], [], 0
         for offset, pc in enumerate(route.pcs):
             tally = known.get(pc)
@@ -160,11 +183,11 @@ class Tallier(CountingEngine):
         spent, self._gas_left = self._gas_left - left, left
         turn.last.gas += spent - turn.counted
         depth = frame.message.depth
-        if frame.message.code in self.with_lines:
+        if frame.message.code in self._with_lines:
             line = turn.last.line
         else:
             line = self._paying[depth]
-            self.lent[line] += spent
+            self._lent[line] += spent
         if len(machine.state.logs) > turn.logs:
             self.marks.add("log", self.steps - 1)
         if isinstance(turn.request, Message):
@@ -180,5 +203,5 @@ class Tallier(CountingEngine):
         machine, message = self.machine, self.machine.frames[0].message
         if machine.outcome and (cost := message.gas - machine.outcome.gas_left):
             precompile = machine.precompile_of(message)
-            self.stepless[precompile.name if precompile else message.kind] = 1, cost
-            self.lent[None] = cost
+            self._stepless = precompile.name if precompile else message.kind
+            self._lent[None] = cost

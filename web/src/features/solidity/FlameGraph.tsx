@@ -14,7 +14,7 @@ export function FlameGraph({ onClose }: DialogProps) {
   const [pointed, point] = useState<GasBar | null>(null);
   useEffect(() => {
     engine.request("flameGraph", {}).then(setGraph, showError);
-  }, [run.survey.value?.profiled]);
+  }, [run.survey.value]);
 
   const bars = graph?.bars ?? [];
   const whole = bars[0]?.gas ?? 1;
