@@ -34,7 +34,7 @@ PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
     "survey": survey.measure,
     "history": lambda *_: chain(history.memory_lines(), history.scaling_lines()),
     "outline": outline.measure,
-    "replay": lambda *_: [replay.measure()],
+    "replay": lambda *_: replay.measure(),
     "scripting": lambda *_: scripting.measure(),
 }
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from bench.figures import Figure, Report
 from tests.chain.node_server import serving
 from tests.chain.recorded import Recording, recordings
 from tests.tools import foundry
@@ -26,8 +27,7 @@ class Cost(NamedTuple):
 
 
 def _pyvm(hash_: str, url: str) -> list[str]:
-    main = "from pyvm.cli import main; main()"
-    return [sys.executable, "-c", main, "run", "--tx", hash_, "--rpc-url", url]
+    return [sys.executable, "-m", "pyvm.cli", "run", "--tx", hash_, "--rpc-url", url]
 
 
 def _cast(hash_: str, url: str) -> list[str]:
@@ -51,7 +51,7 @@ def _cost(tool: str, recording: Recording) -> tuple[Cost, int]:
         return Cost(node.round_trips, seconds), int((gas[1] or gas[2]).replace(",", ""))
 
 
-def measure(paths: list[Path] | None = None) -> str:
+def measure(paths: list[Path] | None = None) -> Report:
     lines = [
         "| transaction | cast, round trips | pyvm | cast, time | pyvm | same gas |",
         "| --- | ---: | ---: | ---: | ---: | --- |",
@@ -76,4 +76,5 @@ def measure(paths: list[Path] | None = None) -> str:
     add("**in all**", cast, ours, "")
     fewer, faster = cast.round_trips / ours.round_trips, cast.seconds / ours.seconds
     lines.append(f"| **ratio** | | **{fewer:.1f}×** | | **{faster:.1f}×** | |")
-    return "\n".join(lines)
+    yield "\n".join(lines)
+    yield Figure("Replay from a node, against `cast run`", f"{faster:.1f}×", "3×")
