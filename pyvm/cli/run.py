@@ -57,8 +57,8 @@ def run(
 ) -> None:
     """Run code, a scenario file or a link, and print the result.
 
-    The exit status is 1 if the code reverts or fails. With several calls, the last one counts.
-    For an exercise, it is 1 unless that is solved.
+    The exit status is 1 if the code reverts or fails, or if its contract was not deployed. With
+    several calls, the last one counts. For an exercise, it is 1 unless that is solved.
     """
     if (verbose or breakpoints) and as_json:
         option = "-v" if verbose else "--break"
@@ -77,7 +77,8 @@ def run(
                 click.echo(line, err=True)
         if len(scenario.calls) > 1 and not as_json:
             click.secho("\n" * (number > 1) + f"Call {number}", bold=True)
-        if not trace and (absent := absent_recipient(scenario, number - 1, world)):
+        absent = absent_recipient(scenario, number - 1, world)
+        if absent and not trace:
             click.echo(f"Note: {printable(absent)}.", err=True)
         console = Console()
         if breakpoints:
@@ -107,7 +108,7 @@ def run(
         click.echo("\n".join(verdict_lines(marked)))
     if scenario.baseline and not as_json:
         click.echo("\n".join(comparison_lines(scenario)))
-    sys.exit(0 if (marked.solved if marked else results[-1].success) else 1)
+    sys.exit(0 if (marked.solved if marked else results[-1].success and not absent) else 1)
 
 
 def _print_steps(machine: Machine, decoding: Decoding) -> None:

@@ -1,8 +1,8 @@
 """Breakpoints in words, as people type them and as a stop is reported."""
 
 from pyvm.assembly.numbers import read_address, read_number, read_word
-from pyvm.assembly.text import shown
-from pyvm.debug.places import EDITOR
+from pyvm.assembly.text import counted, shown
+from pyvm.debug.places import EDITOR, text_of
 from pyvm.debug.sentences import short_address, short_hex
 from pyvm.errors import InputError
 from pyvm.evm.words import Address
@@ -21,13 +21,13 @@ def read_breakpoint(text: str, scenario: Scenario, code: str = "program") -> Bre
     """`code` names the code that a pc is in."""
     file, colon, line = text.strip().rpartition(":")
     if colon:
-        return LineBreakpoint(_file_named(file, scenario), _line_number(line))
+        return _on_line(_file_named(file, scenario), line, scenario)
     kind, _, detail = " ".join(text.split()).partition(" ")
     match kind.lower():
         case "pc" if detail:
             return CodeBreakpoint(code, read_number(detail, bits=32))
         case "line" if detail:
-            return LineBreakpoint(_main_file(scenario), _line_number(detail))
+            return _on_line(_main_file(scenario), detail, scenario)
         case "write":
             return EventBreakpoint("write", slot=read_word(detail) if detail else None)
         case "call":
@@ -84,10 +84,13 @@ def _deployed(scenario: Scenario) -> dict[str, Address]:
     return {one.name: one.address for one in deployments(scenario) if one.address}
 
 
-def _line_number(text: str) -> int:
-    if not (line := read_number(text, bits=32)):
+def _on_line(file: int, number: str, scenario: Scenario) -> LineBreakpoint:
+    if not (line := read_number(number, bits=32)):
         raise InputError("lines count from 1")
-    return line
+    text = text_of(file, scenario).rstrip()
+    if line > (last := text.count("\n") + bool(text)):
+        raise InputError(f"there is no line {line}: the text has {counted(last, 'line')}")
+    return LineBreakpoint(file, line)
 
 
 def _main_file(scenario: Scenario) -> int:

@@ -34,7 +34,7 @@ def run(
     """Run code as one message call: by default with no calldata or value, 30,000,000 gas, on Osaka.
 
     `code` is bytes, or text in any pasted form. A link or a scenario brings its own settings, which
-    the keywords override: they change its last call, which gives the result.
+    the keywords override: they change the call that it opens at. The result is its last call's.
     Bad input raises InputError.
     """
     scenario = scenario_from(
@@ -43,7 +43,6 @@ def run(
         value=value,
         gas=gas,
         fork=fork,
-        reports_last=True,
         on_reading=warn_of_skipped_constructor,
     )
     call, engine = scenario.calls[-1], FastEngine()

@@ -25,6 +25,12 @@ class SourceLine(NamedTuple):
     text: str
 
 
+def text_of(file: int, scenario: Scenario) -> str:
+    """A file with no text of its own is the editor's."""
+    text = next((one.text for one in scenario.sources if one.id == file), None)
+    return scenario.program.source if text is None else text
+
+
 class Places:
     """`place`, `line` and `entries` are of the editor's. `lines.py` answers for both."""
 
@@ -64,10 +70,9 @@ class Places:
 
     def source_line(self, place: Place) -> SourceLine:
         scenario = self._scenario
-        file = next((file for file in scenario.sources if file.id == place.file), None)
-        text = file.text if file and file.text is not None else scenario.program.source
-        line = "".join(text.split("\n")[place.line - 1 : place.line])
-        return SourceLine(file.name if file else None, place.line, line.strip())
+        name = next((file.name for file in scenario.sources if file.id == place.file), None)
+        line = "".join(text_of(place.file, scenario).split("\n")[place.line - 1 : place.line])
+        return SourceLine(name, place.line, line.strip())
 
     def line(self, code: bytes, pc: int) -> Line | None:
         if span := self._spans_of(code).get(pc):

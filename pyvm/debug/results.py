@@ -125,9 +125,20 @@ class Result:
 
     def __bool__(self) -> bool:
         """Or `assert token.paused()` would pass, whatever a `Chain`'s contract returned."""
+        self._refuse_to_be_its_value()
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        """Nor should `assert token.totalSupply() != 0` pass."""
+        if isinstance(other, Result):
+            return all(getattr(self, one.name) == getattr(other, one.name) for one in fields(self))
+        if other is not None:
+            self._refuse_to_be_its_value()
+        return NotImplemented
+
+    def _refuse_to_be_its_value(self) -> None:
         if self._is_from_chain and self.returned is not None:
             raise TypeError(f"a result is not the value that {self.function} gave; use .returned")
-        return True
 
     @property
     def _is_from_chain(self) -> bool:

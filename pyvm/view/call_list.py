@@ -9,6 +9,7 @@ from pyvm.evm.words import address_hex
 from pyvm.formats.scenario.editing import changes
 from pyvm.formats.scenario.editing.call_list import CallList, short_address
 from pyvm.formats.scenario.editing.entries import Entry, form_json
+from pyvm.formats.scenario.forms import surplus_of
 from pyvm.formats.scenario.model import Form
 from pyvm.view.shapes import DraftJson, Hex
 from pyvm.view.survey import ContractRow
@@ -144,6 +145,9 @@ def _selected(calls: CallList) -> SelectedCall:
     ]
     if entry.deploys and form and not item and not form.signature:
         fields.append({"label": "Arguments (hex)", "blank": "0x", "isAddress": False})
+    if form and (item or fields) and (surplus := surplus_of(form.args, len(fields))):
+        labels = (f"Surplus argument {index + 1}" for index in range(len(fields), surplus[-1] + 1))
+        fields += ({"label": label, "blank": "", "isAddress": False} for label in labels)
     return {
         "index": calls.selected,
         "form": form_json(form) if form else None,

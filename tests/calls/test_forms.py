@@ -12,6 +12,7 @@ from pyvm.formats.scenario import from_json, scenario_from, to_json
 from pyvm.formats.scenario.deployments import absent_recipient, deployments
 from pyvm.formats.scenario.model import CALLER_ADDRESS
 from pyvm.formats.scenario.world import world_before
+from pyvm.view.call_list import call_list
 from pyvm.view.documents import read_draft
 from tests.reading.support import DATA, text_of
 from tests.reading.support import pyvm as command
@@ -87,6 +88,36 @@ def test_a_call_to_a_deployment_that_failed_says_so():
     assert reason in command("run", "-b", file_of(*calls, artifacts=[FAILING])).stderr
 
 
+@pytest.mark.parametrize("options", [(), ("--json",), ("--trace",)])
+def test_a_last_call_that_finds_its_contract_undeployed_fails_the_command(options):
+    def status(artifact, *calls):
+        return command("run", *options, "-b", file_of(*calls, artifacts=[artifact])).exit_code
+
+    to_box = {"form": {"contract": "Box"}}
+    assert status(BOX, NEW_BOX, to_box) == 0
+    assert status(FAILING, NEW_BOX, to_box) == 1
+    assert status(BOX, to_box, NEW_BOX, to_box) == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ({"form": {"signature": "f(uint8)", "args": ["1", "2"]}}, "takes 1 argument"),
+        ({"form": {"signature": "f()", "args": ["", "2"]}}, "takes 0 arguments"),
+        ({"kind": "deploy", "form": {"contract": "Box", "args": ["01", "02"]}}, "takes 1 argument"),
+    ],
+)
+def test_a_surplus_argument_is_refused_and_has_a_field_in_which_to_clear_it(call, words):
+    draft = json.loads(file_of(call, artifacts=[BOX]))
+    (problem,) = read_draft(draft)[1]["problems"]
+    assert (problem["path"], words in problem["message"]) == ("calls.0.form.args.1", True)
+    assert call_list(draft, [])["selected"]["fields"][1]["label"] == "Surplus argument 2"
+    assert command("run", "-b", json.dumps(draft)).exit_code == 2
+    assert pyvm.run(file_of(call | {"data": "0x00"}, artifacts=[BOX])).success
+    draft["calls"][0]["form"]["args"][1] = " "
+    assert read_draft(draft)[1]["problems"] == []
+
+
 @pytest.mark.parametrize(("gift", "nonces"), [(0, [None, 0]), (5, [0, 1])])
 def test_a_deployment_that_its_caller_cannot_afford_takes_no_address(gift, nonces):
     own = NEW_BOX | {"caller": "0xb0b"}
@@ -106,10 +137,15 @@ def test_the_editors_creation_code_takes_arguments_without_an_abi(form):
     assert call.data == b"\x60\x00" + encode(["uint8"], [7])
 
 
-def test_keywords_change_the_call_that_is_reported():
-    text = file_of({}, {"data": "01"})
-    assert pyvm.run(text, calldata="010203").stack == [3]
-    assert pyvm.Debugger(text, calldata="010203").run().stack == [3]
+@pytest.mark.parametrize(("opened", "stack"), [(0, [3, 1]), (1, [0, 3])])
+def test_keywords_change_the_call_that_a_scenario_opens_at(opened, stack):
+    """Each call leaves the size of the input of the one before it, and of its own."""
+    source = "PUSH0 SLOAD CALLDATASIZE DUP1 PUSH0 SSTORE"
+    text = file_of({}, {"data": "01"}, source=source, moment={"call": opened})
+    assert pyvm.run(text, calldata="010203").stack == stack
+    ran = command("run", "--json", "--calldata", "010203", "-b", text)
+    assert json.loads(ran.stdout)["stack"] == [hex(word) for word in stack]
+    assert pyvm.Debugger(text, calldata="010203").run().stack == [0, 3]
     with pytest.raises(pyvm.InputError, match="calldata: call 1 is a deployment"):
         pyvm.run(file_of(NEW_BOX, artifacts=[BOX]), calldata="01")
 

@@ -168,6 +168,7 @@ def test_the_library_has_lines_and_the_same_stops():
         ("12", "pc N, line N"),
         ("SSTOR", "perhaps SSTORE"),
         ("line 0", "count from 1"),
+        ("line 2", "no line 2: the text has 1 line"),
         ("call 0x123456789012345678901", "40 hex digits"),
         ("Token.sol:4", "no file is named Token.sol"),
     ],

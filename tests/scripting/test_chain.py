@@ -73,8 +73,12 @@ def test_a_result_prints_briefly_and_is_not_taken_for_its_value(token):
         "returned True; events Transfer>"
     )
     assert len(repr(token.deployment)) < 150
-    with pytest.raises(TypeError, match=r"use \.returned"):
-        bool(token.balanceOf(0x1234))
+    balance = token.balanceOf(BOB)
+    for misuse in (bool, lambda r: r == 5, lambda r: r != 5, lambda r: r in (5, 6)):
+        with pytest.raises(TypeError, match=r"use \.returned"):
+            misuse(balance)
+    assert balance == token.balanceOf(BOB) != result
+    assert balance not in (None, result)
 
 
 def test_a_misspelt_option_or_setting_is_refused(chain, token):

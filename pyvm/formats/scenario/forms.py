@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pyvm import limits
-from pyvm.assembly.text import check_code_size, shown
+from pyvm.assembly.text import check_code_size, counted, shown
 from pyvm.contracts.abi import Abi, Item, encode, parse_signature, read_argument, typed_arguments
 from pyvm.contracts.linking import relinked
 from pyvm.errors import InputError, LimitError
@@ -127,6 +127,7 @@ class _Encoder:
                 arguments = _arguments(constructor, form.args, self._names, place)
             else:
                 at_fault = place / "args.0"
+                _refuse_surplus(form.args, 1, place)
                 arguments = read_data("".join(form.args[:1]))
             check_code_size(len(code + arguments))
         except InputError as error:
@@ -138,6 +139,7 @@ class _Encoder:
 def _arguments(item: Item, texts: Sequence[str], names: Mapping[str, int], place: Place) -> bytes:
     """An argument that is missing is blank, which stands for its type's zero."""
     values = []
+    _refuse_surplus(texts, len(item.inputs), place)
     for index, parameter in enumerate(item.inputs):
         try:
             values.append(read_argument("".join(texts[index : index + 1]), parameter.type, names))
@@ -148,6 +150,18 @@ def _arguments(item: Item, texts: Sequence[str], names: Mapping[str, int], place
     except InputError as error:
         (place / f"args.{getattr(error, 'index', 0)}").report(error.cause)
         return b""
+
+
+def surplus_of(texts: Sequence[str], wanted: int) -> list[int]:
+    """The indexes of the arguments that no parameter takes, but for blank ones."""
+    return [index for index in range(wanted, len(texts)) if texts[index].strip()]
+
+
+def _refuse_surplus(texts: Sequence[str], wanted: int, place: Place) -> None:
+    for index in surplus_of(texts, wanted):
+        (place / f"args.{index}").report(
+            f"this takes {counted(wanted, 'argument')}; clear this one"
+        )
 
 
 def _no_such(kind: str, name: str) -> str:

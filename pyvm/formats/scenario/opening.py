@@ -112,13 +112,12 @@ def scenario_from(
     signature: str | None = None,
     args: Sequence[str] = (),
     find_functions: FunctionFinder | None = None,
-    reports_last: bool = False,
     on_reading: Callable[[Scenario, Reading], None] = lambda *_: None,
 ) -> Scenario:
     """A scenario from code in any form, a link or a scenario file's text.
 
     A keyword that is not None overrides what the text says. Those for a call go to the one that
-    will be shown: the one that the scenario opens at or, with `reports_last`, its last.
+    the scenario opens at.
     """
     if not isinstance(fork, str | Fork | None):
         raise InputError(f"expected a name, not {type(fork).__name__}", path="fork")
@@ -137,7 +136,7 @@ def scenario_from(
         from pyvm.formats.scenario.bare_abi import with_abi
 
         scenario = with_abi(scenario, abi)
-    index = len(scenario.calls) - 1 if reports_last else scenario.moment.call
+    index = scenario.moment.call
     scenario = with_keywords(scenario, index, calldata, value, gas)
     if signature is None and not args:
         return scenario
