@@ -15,7 +15,8 @@ from pyvm.formats.scenario.scalars import read_step
 from pyvm.learn.lessons import with_lesson_prepared
 
 _LONGEST_FOR_CHAT = 2_000
-_EMBED_HEIGHT = 540  # what the playground gives its own snippets, with four panels
+# What the playground gives its own snippets: with two panels, and with the default four.
+_SOURCE_HEIGHT, _BYTECODE_HEIGHT = 380, 540
 _NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
 
 
@@ -49,9 +50,11 @@ def _snippet(scenario: Scenario, folder: str) -> str:
     from pyvm.view.recording import record
 
     recording, _ = record(scenario, name_table())
-    source = f"{folder}embed.html#{to_fragment(scenario)}&rec={recording}"
-    height = _EMBED_HEIGHT + _NOTE_HEIGHT * bool(scenario.notes)
-    height += _EXERCISE_HEIGHT * bool(scenario.exercise)
+    has_source = bool(scenario.artifacts and scenario.sources)
+    panels = "&panels=source,variables" * has_source
+    source = f"{folder}embed.html#{to_fragment(scenario)}{panels}&rec={recording}"
+    height = _SOURCE_HEIGHT if has_source else _BYTECODE_HEIGHT
+    height += _NOTE_HEIGHT * bool(scenario.notes) + _EXERCISE_HEIGHT * bool(scenario.exercise)
     # Braces and quotes mean something to MDX, Liquid and Hugo as well as to HTML.
     title = "".join(
         c if c.isascii() and (c.isalnum() or c in " .,-") else f"&#{ord(c)};"

@@ -15,14 +15,17 @@ from pyvm.contracts.console import console_text
 from pyvm.contracts.source.positions import Sources
 from pyvm.debug.debugger import debugger_of
 from pyvm.debug.solidity import run as following
+from pyvm.errors import InputError
 from pyvm.evm.messages import create_address
 from pyvm.formats.scenario import to_json
 from pyvm.formats.scenario.model import CALLER_ADDRESS, Call
 from pyvm.view.recording import record
 from pyvm.view.session import Session
+from tests.reading.support import pyvm as command
 from tests.solidity import calldata
 from tests.source.builds import Build
 from tests.source.failing_calls import calls_of
+from tests.tools import NODE_MODULES
 
 SOURCE = Path(__file__).with_name("Shop.sol").read_text()
 SHOP = create_address(CALLER_ADDRESS, 0)
@@ -215,6 +218,60 @@ def test_console_log_prints_even_if_the_call_reverts():
     page = Page(scenario(calldata("talk()")))
     assert [row["text"] for row in page.move(to="end")["console"]] == ["5 of them true", "7"]
     assert "console" not in page.move(to="position", position=0)
+
+
+CHATTY = """import "console.sol";
+contract Chatty {
+    uint total;
+    function add(uint n) external {
+        total += n;
+        console.log("total", total);
+        total *= n;
+        console.log(n);
+        total -= 1;
+    }
+}
+"""
+
+
+def chatty(mode):
+    sources = {
+        "Chatty.sol": CHATTY,
+        "console.sol": (NODE_MODULES / "hardhat/console.sol").read_text(),
+    }
+    build = Build(sources, mode)
+    call = Call(SHOP, bytes.fromhex(calldata("add(uint256)", 3)))
+    return debugger_of(build.scenario([build.deployment("Chatty"), call]))
+
+
+@pytest.mark.parametrize("mode", ["plain", "optimised"])
+def test_steps_by_line_and_by_statement_pass_over_console_sol(mode):
+    debugger = chatty(mode)
+    for forwards, backwards in [
+        (debugger.step_line, debugger.back_line),
+        (debugger.step_statement, lambda: debugger.step_statement(back=True)),
+    ]:
+        for move, expected in ((forwards, [5, 6, 7, 8, 9]), (backwards, [9, 8, 7, 6, 5])):
+            lines = []
+            while not lines or not (debugger.done or debugger.position == 0):
+                move()
+                lines.append(debugger.line[:2])
+            assert lines[:-1] == [("Chatty.sol", number) for number in expected]
+
+
+def test_a_line_past_the_end_of_its_file_is_refused():
+    debugger = debugger_of(scenario(BUY))
+    last = len(SOURCE.splitlines())
+    debugger.break_on(f"Shop.sol:{last}")
+    for text in (f"Shop.sol:{last + 1}", f"line {last + 1}"):
+        with pytest.raises(InputError, match=f"the text has {last} lines"):
+            debugger.break_on(text)
+
+
+def test_the_command_s_embed_of_solidity_shows_source_and_variables():
+    snippet = command("link", "--embed", stdin=json.dumps(to_json(scenario(BUY)))).stdout
+    assert "&amp;panels=source,variables&amp;rec=" in snippet
+    assert "panels=" not in command("link", "--embed", "-b", "6001").stdout
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """Finds the next statement or the last, by way of the functions that are called or over them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pyvm.debug.moves import Stride
 from pyvm.debug.solidity.run import SourceRun
 from pyvm.debug.solidity.visits import Visit
 from pyvm.debug.timeline.search import Search
+
+_CONSOLES = ("console", "console2", "safeconsole")  # the libraries of Hardhat and forge-std
 
 
 def find_step(run: SourceRun, position: int, stride: Stride, is_back: bool) -> Search:
@@ -19,9 +21,8 @@ def find_step(run: SourceRun, position: int, stride: Stride, is_back: bool) -> S
             visit = visits[index]
             if is_back and visit.position < follower.settled:
                 break
-            if (visit.position < position if is_back else visit.position > position) and fits(
-                visit
-            ):
+            is_beyond = visit.position < position if is_back else visit.position > position
+            if is_beyond and fits(visit) and (stride == "out" or not _is_printing(visits, index)):
                 return visit.position
             if not index % 4_096:
                 yield
@@ -31,6 +32,12 @@ def find_step(run: SourceRun, position: int, stride: Stride, is_back: bool) -> S
         follower = yield from run.reach(edge)
         if not is_back and not follower.covers(edge):
             return None  # a limit of the product ends the run here
+
+
+def _is_printing(visits: Sequence[Visit], index: int) -> bool:
+    """Whether it is inside `console.log`, or only comes back from there."""
+    function = visits[index - (index > 0 and visits[index].returns)].activation.function
+    return function is not None and function.owner in _CONSOLES
 
 
 def _test(
