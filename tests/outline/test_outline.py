@@ -8,10 +8,12 @@ import pytest
 from eth_utils import abi_to_signature, keccak
 
 from pyvm import assemble
+from pyvm.assembly.layout import regions
 from pyvm.contracts import name_lookup
 from pyvm.contracts.abi import Abi
 from pyvm.contracts.decoder import Decoder
 from pyvm.contracts.outline import analysis
+from pyvm.contracts.outline.constants import find_constants
 from tests.outline.contracts import (
     NAMED_IN_THE_DOCS,
     PACKAGES,
@@ -126,6 +128,25 @@ def test_any_bytes_have_an_outline():
         for _ in range(20):
             code[rng.randrange(len(code))] = rng.randrange(256)
         assert all(0 <= pc < len(code) for pc in outline(bytes(code)).texts)
+
+
+def test_random_bytes_list_no_event_and_no_error():
+    for seed in range(300):
+        found = find_constants(code := random.Random(seed).randbytes(2_000), regions(code))
+        assert (found.logged, found.reverted) == ({}, {}), seed
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        ("PUSH32 {} PUSH 32 PUSH0 LOG1", 1),
+        ("STOP JUMPDEST PUSH32 {} CALLDATASIZE PUSH0 LOG1", 1),
+        ("STOP PUSH32 {} PUSH 32 PUSH0 LOG1", 0),
+        ("PUSH32 {0} PUSH32 {0} PUSH0 LOG1", 0),
+    ],
+)
+def test_a_log_that_cannot_be_made_is_no_event(source, count):
+    assert len(outline(assemble(source.format("0x" + keccak(b"Odd()").hex()))).events) == count
 
 
 def swap_in(ran):

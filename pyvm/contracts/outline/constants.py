@@ -13,6 +13,7 @@ _PUSHED_TEXT = re.compile(rb"([ -~]{2,})\0*")
 _TEXT_IN_DATA = re.compile(rb"[ -~]{8,}")
 _SEARCHED_DATA = 8_192  # bytes of each data section, for topics
 _SELECTOR_SHIFT = 224
+_LEAST_HASH = 1 << 224  # one in four billion is less
 _OF_INTEREST = {"PUSH4", "PUSH32", "JUMPDEST", *ENDS_FLOW}  # among those that take nothing
 
 
@@ -56,6 +57,7 @@ class _Scan:
         found = self._found
         stack: list[object] = []
         stored: dict[int, int] = {}
+        is_reachable = True
         for pc, raw in decode(code, start, end):
             name, consumed = name_of(raw[0]), sketch(stack, raw)
             found.instructions.add(name)
@@ -69,17 +71,21 @@ class _Scan:
                     self._note(int.from_bytes(raw[1:]), pc)
                 case "MSTORE", [_, int(word)] if selector := _selector_in(word):
                     stored.setdefault(selector, pc)
-                case "LOG1" | "LOG2" | "LOG3" | "LOG4", [_, _, int(topic), *_] if topic >> 128:
-                    found.logged.setdefault(topic, pc)
+                case "LOG1" | "LOG2" | "LOG3" | "LOG4", [offset, size, int(topic), *_]:
+                    if is_reachable and topic >= _LEAST_HASH and _is_affordable(offset, size):
+                        found.logged.setdefault(topic, pc)
                 case "CODECOPY", [_, int(offset), int(size)]:
                     found.copies[pc] = offset
                     found.copy_edges |= {offset, offset + size}
                 case "JUMPI", _:
                     stored = {}
-                case "REVERT", _ if stored:
+                case "REVERT", [offset, size] if (
+                    stored and is_reachable and _is_affordable(offset, size)
+                ):
                     found.reverted.setdefault(*next(iter(stored.items())))
             if name in ENDS_FLOW or name == "JUMPDEST":
                 stack, stored, self._unfinished_text = [], {}, None
+                is_reachable = name == "JUMPDEST"
 
     def _note(self, word: int, pc: int) -> None:
         found = self._found
@@ -93,6 +99,11 @@ class _Scan:
             start = self._unfinished_text or pc
             found.texts[start] = found.texts.get(start, "") + text[1].decode()
             self._unfinished_text = start if len(text[1]) == 32 else None
+
+
+def _is_affordable(*memory_range: object) -> bool:
+    """Bytes that are not code decode to instructions too, but mostly with enormous operands."""
+    return not any(isinstance(number, int) and number >> 24 for number in memory_range)
 
 
 def _is_word(text: bytes) -> bool:
