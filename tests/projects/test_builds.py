@@ -16,6 +16,7 @@ from pyvm.contracts.project import read_project
 from pyvm.formats.scenario import scenario_from
 from pyvm.formats.scenario.model import Account, Program, Scenario
 from pyvm.formats.scenario.projects import with_sources_from
+from tests.chain.anvil import calldata, running_anvil
 from tests.projects.builds import HERE, OPENZEPPELIN, forge_build
 from tests.reading.support import pyvm
 
@@ -88,6 +89,25 @@ def test_deployed_code_finds_its_own_source_and_no_other(built, tool):
     scenario, names = with_sources_from(on_chain, read_project(built(tool)))
     assert names == ["Token"]
     assert not [file for file in scenario.sources if "Counter" in file.name]
+
+
+def test_a_replayed_transaction_is_traced_in_the_folder_s_sources(built):
+    folder = built("hardhat 2")
+    chain = library.Chain()
+    code = chain.code(chain.deploy(folder, contract="Counter"))
+    with running_anvil() as anvil:
+        anvil.ask("anvil_setCode", address := "0x" + "c0" * 20, "0x" + code.hex())
+        signer = anvil.signer("alice")
+        anvil.mine()
+        hash_ = anvil.send(signer.sign(address, calldata("add(uint256)", 0)))
+        anvil.mine()
+        node = ("--tx", hash_, "--rpc-url", anvil.url, "--no-cache")
+        ran, bare = run(folder, *node), run(*node)
+        gas_used = int(anvil.receipt(hash_)["gasUsed"], 16)
+    assert (ran.exit_code, places(ran), places(bare)) == (1, [REQUIRE], [])
+    got = json.loads(ran.stdout)
+    assert (got["function"], got["matches_receipt"]) == ("add(uint256)", True)
+    assert got["transaction_gas"] == gas_used
 
 
 def test_a_choice_is_among_the_projects_own_contracts(built):
