@@ -41,6 +41,8 @@ KEEPS_SOURCE = (
 ERROR_REPORTING = {"traceback", "linecache", "warnings"}
 # Functions of the standard library import these only for their tests and command lines.
 TOOLS = {"argparse", "doctest", "getopt", "pdb", "pydoc", "test", "unittest"}
+# Imports that are made in C, where reading the source cannot find them.
+HIDDEN = {"decimal": ["numbers"]}
 # The part that holds what functions import of the standard library.
 LIBRARY = "library"
 
@@ -94,7 +96,7 @@ class Library:
             name = waiting.pop()
             if name in self.graph and name not in found and name.partition(".")[0] not in TOOLS:
                 found.add(name)
-                waiting += [name.rpartition(".")[0], *self.graph[name][0]]
+                waiting += [name.rpartition(".")[0], *self.graph[name][0], *HIDDEN.get(name, ())]
         return found
 
     def imported_late_by(self, names: set[str]) -> set[str]:

@@ -68,7 +68,7 @@ def readable_number(number: int) -> str:
 
 
 def fixed_point(number: int, places: int) -> str:
-    """Without `decimal`, which the page's Python cannot import."""
+    """Without `decimal`, which the page would have to download."""
     whole, fraction = divmod(abs(number), 10**places)
     return f"{'-' * (number < 0)}{whole}.{fraction:0{places}}".rstrip("0").removesuffix(".")
 
