@@ -1,6 +1,7 @@
 """The list of calls, with plain hex and with artifacts: none of it needs the compiler."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -147,6 +148,17 @@ def fill_signature(ui, cases):
 
 def calldata(signature, types, values):
     return f"0x{(function_signature_to_4byte_selector(signature) + encode(types, values)).hex()}"
+
+
+def test_an_argument_that_a_new_signature_leaves_over_is_shown_until_it_is_cleared(ui):
+    fill_signature(ui, [("uint8", "1", 1), ("uint8", "2", 2)])
+    ui.field("Signature").fill("f(uint8)")
+    surplus = ui.field("Surplus argument 2")
+    expect(surplus).to_have_value("2")
+    expect(surplus).to_have_accessible_description(re.compile("takes 1 argument"))
+    surplus.fill("")
+    expect(ui.field("Calldata")).to_have_value(calldata("f(uint8)", ["uint8"], [1]))
+    expect(surplus).to_have_count(0)
 
 
 def test_arguments_as_people_type_them_encode_as_eth_abi_encodes_their_values(ui):
