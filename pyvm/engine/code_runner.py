@@ -41,7 +41,7 @@ class CodeRunner:
 
     def run(self, frame: Frame, steps: int, exact: bool) -> tuple[int, Request]:
         """As `take_steps`. Unless `exact`, it may pause early."""
-        stepper, warm, hot = self._stepper, self._warm, self._hot
+        stepper, stretches, warm, hot = self._stepper, self._stretches, self._warm, self._hot
         functions, stack, memory, left = self._functions, frame.stack, frame.memory, steps
         while True:
             pc = frame.pc
@@ -65,9 +65,7 @@ class CodeRunner:
                     if exact:
                         continue
                     return steps - left, None  # translating was slow enough for one go
-                if stepper.arrivals[pc] > warm and (
-                    done := self._stretches.run(frame, left, warm, hot)
-                ):
+                if stepper.arrivals[pc] > warm and (done := stretches.run(frame, left, warm, hot)):
                     left -= done
                     continue
             done, request = stepper.run(frame, left, warm)

@@ -59,9 +59,8 @@ class CountingEngine(FastEngine):
         code = copy(self._plain.bytecode(raw, fork))
         code.opcodes = tuple(_TELLING if op is _KECCAK256 else op for op in code.opcodes)
         # Stretches do not keep the frame's pc up to date, so none is ever warm.
-        return CodeRunner(
-            _CountingStepper(code, stops, self.trail), self._hot, self._hot, self.trail
-        )
+        stepper = _CountingStepper(code, stops, self.trail)
+        return CodeRunner(stepper, warm=self._hot, hot=self._hot, trail=self.trail)
 
 
 class _Meter(list[tuple[int, str]]):
