@@ -25,7 +25,7 @@ from e2e.harness import chromium, served_site
 
 # Each takes the browser, the site's URL and the number of rounds.
 PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
-    "startup": lambda launched, url, rounds: [startup.measure(launched)],
+    "startup": startup.measure,
     "browser": browser.measure,
     "native": lambda launched, url, rounds: native.measure(rounds),
     "transactions": transactions.measure,

@@ -1,20 +1,21 @@
-"""From navigation to the first Step, beside stock Pyodide: `python -m bench.startup`.
+"""From navigation to the first Step, and to Python being ready, beside stock Pyodide.
 
-Each run has a new browser context, so nothing is cached. The two take turns, over loopback.
+Each visit has a new browser context, so nothing is cached. They take turns, over loopback.
 Stock Pyodide boots in a worker from its own files, loads micropip's wheel and imports it.
 """
 
 import gzip
 import shutil
-import statistics
 import tempfile
-from dataclasses import dataclass
+from collections import defaultdict
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser
 
-from e2e.harness import chromium, served_site
+from bench.figures import Figure, Report
+from e2e.harness import Worker, served_site
 from pyvm.cli.site import HOSTING, built_site
 
 WEB = Path(__file__).parents[1] / "web"
@@ -33,44 +34,37 @@ window.finished = new Promise((resolve, reject) => {
   worker.onerror = (event) => reject(event.message);
 });
 """
-# Presses Step as soon as it can be pressed, and notes when the page shows the next step.
+# Presses Step as soon as it can be pressed. Notes when the next step has been painted, and when
+# Python's own answer is on show.
 FIRST_STEP = """
-window.finished = new Promise((resolve) => {
-  let pressed = false;
-  new MutationObserver(() => {
-    const { state, step } = document.body?.dataset ?? {};
-    if (step === "1") resolve(performance.now());
-    const button = [...document.querySelectorAll("button:enabled")].find(
-      (button) => (button.ariaLabel ?? button.textContent.trim()) === "Step",
-    );
-    if (state === "paused" && button && !pressed) {
-      pressed = true;
-      button.click();
-    }
-  }).observe(document, { subtree: true, attributeFilter: ["data-state", "data-step", "disabled"] });
+const until = (test) => new Promise((resolve) => {
+  const check = () => document.body?.dataset.state === "paused" && test(document.body.dataset)
+    && resolve(observer.disconnect());
+  const observer = new MutationObserver(check);
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  check();
 });
+window.finished = (async () => {
+  const button = () => document.querySelector("button[aria-label=Step]");
+  await until(button);
+  const next = Number(document.body.dataset.step) + 1;
+  button().click();
+  await until(({ step }) => step == next);
+  const shown = performance.now();
+  await new Promise((resolve) => requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  }));
+  const painted = performance.now();
+  const wasRecorded = document.body.dataset.recorded;
+  await until(({ recorded }) => !recorded);
+  return [painted, wasRecorded ? performance.now() : shown, performance.timeOrigin];
+})();
 """
-NEEDED_TO_PAINT = """() => [...document.querySelectorAll("script[src], link[href]")]
-  .map((tag) => tag.getAttribute("src") ?? tag.getAttribute("href"))"""
-
-
-@dataclass(frozen=True)
-class Startup:
-    """Medians in milliseconds, and sizes in bytes after gzip."""
-
-    first_step_ms: float
-    stock_ms: float
-    download: int
-    first_paint_download: int
-
-    def __str__(self) -> str:
-        return (
-            f"navigation to first Step   {self.first_step_ms:,.0f} ms\n"
-            f"stock Pyodide and micropip {self.stock_ms:,.0f} ms\n"
-            f"ratio                      {self.first_step_ms / self.stock_ms:.0%}\n"
-            f"download before first Step {self.download / 1e6:.2f} MB\n"
-            f"download for first paint   {self.first_paint_download / 1e3:.0f} kB"
-        )
+SETTLE_MS = 500  # for the browser to finish opening the window
+PLAIN = "a link without a recording"
+SHARED = "PUSH 9 loop: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH loop JUMPI DUP1 SSTORE"
 
 
 def write_stock_site(folder: Path) -> None:
@@ -81,22 +75,29 @@ def write_stock_site(folder: Path) -> None:
     (folder / "index.html").write_text(f"<!doctype html><script>{STOCK_PAGE}</script>")
 
 
-def visit(browser: Browser, url: str, script: str = "") -> tuple[float, set[str]]:
-    """When the page finished, and the paths that it had asked for."""
-    paths: set[str] = set()
+def visit(browser: Browser, url: str) -> tuple[float, float, int]:
+    """When the first Step was shown, when Python was ready, and the bytes before that Step.
+
+    A file counts in full, after gzip, if its request had begun.
+    """
+    requests = []
     with browser.new_context() as context:
-        context.on("request", lambda request: paths.add(urlsplit(request.url).path))
+        context.on("request", lambda request: requests.append(request))
         page = context.new_page()
-        page.add_init_script(script)
+        page.add_init_script(FIRST_STEP)
+        page.wait_for_timeout(SETTLE_MS)
+        page.goto(url, wait_until="commit")
+        stepped, ready, origin = page.evaluate("finished")
+        begun = (one.url for one in requests if one.timing["startTime"] <= origin + stepped)
+        return stepped, ready, gzipped_size({urlsplit(one).path for one in begun})
+
+
+def visit_stock(browser: Browser, url: str) -> float:
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.wait_for_timeout(SETTLE_MS)
         page.goto(url, wait_until="domcontentloaded")
-        return page.evaluate("finished"), set(paths)
-
-
-def first_paint_paths(browser: Browser, url: str) -> set[str]:
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(url)
-        return {"/", *page.evaluate(NEEDED_TO_PAINT)}
+        return float(page.evaluate("finished"))
 
 
 def gzipped_size(paths: set[str]) -> int:
@@ -104,23 +105,50 @@ def gzipped_size(paths: set[str]) -> int:
     return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files if file.is_file())
 
 
-def measure(browser: Browser | None = None, runs: int = 7) -> Startup:
-    if browser is None:
-        with chromium() as launched:
-            return measure(launched, runs)
+def shared_links(browser: Browser, url: str) -> tuple[str, str]:
+    """The fragment that the address bar has, and the one that Share gives."""
+    with browser.new_page() as page:
+        worker = Worker(page, url)
+        scenario = worker.request("load", draft={"program": {"source": SHARED}})["scenario"]
+        while worker.request("survey")["more"]:
+            pass
+        plain = worker.request("link", scenario=scenario)["fragment"] + "&step=20"
+        return plain, worker.request("recordLink", site=url, fragment=plain, position=20)[
+            "fragment"
+        ]
+
+
+def measure(browser: Browser, url: str, rounds: int) -> Report:
+    plain, shared = shared_links(browser, url)
+    fragments = {
+        "the landing page": "",
+        "a tour": "#example=stack-tour",
+        "a Solidity example": "#example=Token",
+        "a shared link": f"#{shared}",
+        PLAIN: f"#{plain}",
+    }
+    visits, stock = defaultdict(list), []
     with tempfile.TemporaryDirectory() as folder:
         write_stock_site(Path(folder))
-        with served_site() as url, served_site(Path(folder)) as stock_url:
-            pairs = [
-                (visit(browser, url, FIRST_STEP), visit(browser, stock_url)) for _ in range(runs)
-            ]
-            return Startup(
-                first_step_ms=statistics.median(ours[0] for ours, _ in pairs),
-                stock_ms=statistics.median(stock[0] for _, stock in pairs),
-                download=gzipped_size(pairs[0][0][1]),
-                first_paint_download=gzipped_size(first_paint_paths(browser, url)),
-            )
+        with served_site(Path(folder)) as stock_url:
+            for _ in range(rounds):
+                stock.append(visit_stock(browser, stock_url))
+                for name, fragment in fragments.items():
+                    visits[name].append(visit(browser, url + fragment))
+    medians = {name: list(map(median, zip(*own, strict=True))) for name, own in visits.items()}
+    yield f"Stock Pyodide with micropip: {median(stock):,.0f} ms\n"
+    yield "| visit | first Step | Python ready | download before the Step |"
+    yield "| --- | ---: | ---: | ---: |"
+    for name, (stepped, ready, size) in medians.items():
+        yield f"| {name} | {stepped:,.0f} ms | {ready:,.0f} ms | {size / 1e3:,.0f} kB |"
 
-
-if __name__ == "__main__":
-    print(measure())
+    _, python, _ = medians.pop(PLAIN)
+    steps, _, sizes = zip(*medians.values(), strict=True)
+    yield Figure(
+        "First Step on the landing page, an example or a shared link, cold cache",
+        f"{min(steps) / python:.2f} to {max(steps) / python:.2f} of Python's start",
+        "0.2",
+    )
+    yield Figure("Download before that Step", f"at most {max(sizes) / 1e3:.0f} kB", "300 kB")
+    name = "Python ready, against stock Pyodide with micropip"
+    yield Figure(name, f"{python / median(stock):.2f}", "0.5")

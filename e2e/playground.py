@@ -30,7 +30,7 @@ class Playground:
     def open(cls, context, url):
         playground = cls(context.new_page())
         playground.page.goto(url)
-        playground.wait("paused")
+        playground.wait_for_python()
         return playground
 
     def button(self, name):
@@ -51,6 +51,9 @@ class Playground:
             expect(self.body).to_have_attribute("data-step", str(step))
         if state:
             expect(self.body).to_have_attribute("data-state", state)
+
+    def wait_for_python(self):
+        expect(self.page.locator("body[data-state=paused]:not([data-recorded])")).to_be_attached()
 
     def press(self, name, times=1):
         for _ in range(times):

@@ -9,7 +9,6 @@ from pyvm.evm.precompiles import Precompile
 from pyvm.evm.words import address_hex
 from pyvm.formats.statetest.runner import run_file
 from pyvm.learn import reference
-from pyvm.view import learning
 from tests.precompile_vectors import Vector, vectors_by_file
 from tests.shared_data import shared
 
@@ -87,10 +86,9 @@ def test_calls_nest_to_depth_1024(worker):
     assert (deepest["frame"]["depth"], deepest["next"]["name"]) == (1_024, "CALL")
 
 
-def test_the_reference_and_the_gallery_are_the_same_in_the_worker(worker):
+def test_the_reference_is_the_same_in_the_worker(worker):
     entries = worker.request("reference", fork="osaka")["entries"]
     assert entries == reference.entries(FORKS["osaka"])
-    assert worker.request("examples") == learning.examples()
     for entry in entries:
         if entry["kind"] == "precompile":
             output = worker.run({"program": {"source": entry["example"]}})["result"]["output"]

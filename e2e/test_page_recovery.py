@@ -21,9 +21,9 @@ def test_typing_and_steps_are_taken_while_python_loads(page, site_url):
     with page.context.expect_event("request", lambda request: request.url.endswith(".wasm")):
         page.goto(site_url)
     ui = Playground(page)
-    expect(page.get_by_role("progressbar")).to_be_visible()
     expect(ui.code).to_contain_text("PUSH")
     ui.code.fill("6003600201")
+    expect(page.get_by_role("progressbar")).to_be_visible()
     ui.press("Step", times=2)
     ui.wait("loading")
     held[0].continue_()

@@ -97,7 +97,7 @@ def test_links_round_trip_between_python_and_the_page(app, site_url):
     expect_at(app, 2)
     link = shared_link(app)
     draft["moment"]["step"] = 2
-    assert link == f"{site_url}#{fragment_of(draft)}"
+    assert link.partition("&rec=2.")[0] == f"{site_url}#{fragment_of(draft)}"
     opened = in_python("open", text=link)["draft"]
     assert in_python("check", draft=opened) == in_python("check", draft=draft)
 

@@ -25,10 +25,10 @@ def gzipped(paths):
     return sum(len(gzip.compress((built_site() / path).read_bytes(), 6)) for path in paths)
 
 
-def test_the_first_step_needs_6_mb_and_the_first_paint_200_kb(page, site_url):
+def test_python_needs_6_mb_and_the_first_paint_200_kb(page, site_url):
     paths = set()
     page.context.on("request", lambda request: paths.add(request.url.removeprefix(site_url)))
-    page.goto(site_url)
+    page.goto(f"{site_url}#code={ADDITION}")
     press(page, "Step")
     expect_at(page, 1)
     paths = {path for path in paths if not path.startswith("blob:")}
@@ -51,8 +51,8 @@ def test_plain_hex_needs_no_part_and_a_part_that_fails_to_come_is_asked_for_agai
     page.context.route("**/python-learn.*", lambda route: route.fulfill(status=503), times=1)
     worker = Worker(page, site_url)
     with pytest.raises(RequestError, match="could not be downloaded"):
-        worker.request("examples")
-    assert worker.request("examples")
+        worker.request("reference", fork="osaka")
+    assert worker.request("reference", fork="osaka")
     assert [url for url in urls if re.search("contracts|chain", url)] == []
 
 

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { defineConfig } from "vite";
 import { PROJECT, WEB } from "./tooling/cache.ts";
 import { chains } from "./tooling/chains.ts";
+import { examples } from "./tooling/examples.ts";
 import { HOSTING, headStart, hosting } from "./tooling/hosting.ts";
 import { names } from "./tooling/names.ts";
 import { openZeppelin } from "./tooling/openzeppelin.ts";
@@ -16,7 +17,16 @@ const checks = { pluginTimings: false };
 
 export default defineConfig({
   base: "./",
-  plugins: [python(), names(), openZeppelin(), chains(), reference(), headStart(), hosting()],
+  plugins: [
+    python(),
+    examples(),
+    names(),
+    openZeppelin(),
+    chains(),
+    reference(),
+    headStart(),
+    hosting(),
+  ],
   worker: { format: "es", plugins: () => [python()], rolldownOptions: { checks } },
   build: {
     outDir: site,

@@ -1,4 +1,4 @@
-"""The requests for the opcode reference and the gallery of examples."""
+"""The request for the opcode reference, and the examples that the site is built with."""
 
 from typing import Literal, TypedDict, cast
 

@@ -7,11 +7,12 @@ import json
 import zlib
 from base64 import urlsafe_b64encode
 from bisect import bisect
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
 from pyvm.contracts.name_table import NameTable
-from pyvm.debug.inspection import Inspection
+from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
 from pyvm.evm.machine import FOREVER
@@ -31,6 +32,8 @@ _PROFILED_STEPS = 20_000
 _WHOLE_PROGRAM = 400  # rows
 _PROGRAM_WINDOW = 64
 
+Stored = dict[str, Any]
+
 
 class Recorded(TypedDict):
     recording: str  # the value of an embed's `rec` parameter
@@ -45,10 +48,16 @@ def record_scenario(session: Session, scenario: ScenarioJson) -> Recorded:
 
 
 def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int]:
-    """The recording, and how many steps it covers. Fewer are kept if that makes it fit."""
+    """The value of an embed's `rec` parameter, and how many steps it covers."""
     inspection = _inspect(scenario)
     inspection.decoding.table = table
-    timeline = inspection.timeline
+    recording = recording_of(inspection)
+    return packed(recording), len(recording["views"]) - 1
+
+
+def recording_of(inspection: Inspection) -> Stored:
+    """The steps around the scenario's moment. Fewer are kept if that makes it fit."""
+    scenario, timeline = inspection.scenario, inspection.timeline
     wanted = FOREVER if scenario.moment.step == "end" else scenario.moment.step
     shown = min(wanted, timeline.seek(min(wanted + MOST_STEPS, MOST_UNASKED_STEPS)).position)
     last = min(max(shown - _STEPS_BEFORE, 0) + MOST_STEPS, timeline.frontier)
@@ -57,31 +66,42 @@ def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int
     for _ in inspection.profile.work(_PROFILED_STEPS):
         pass
 
-    first_rows: Window = {"start": 0, "count": 32, "follow": True}
-    windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
-    viewer, views, top_row = Viewer(), {}, 0
     noted = _noted_steps(inspection)
     lines = line_stops(inspection, shown)
     room = MOST_CHARACTERS * (2 if lines else 1)
-    for position in sorted({*range(first, last + 1), *noted, *lines}):
-        snapshot = inspection.snapshot(position)
-        is_short = len(viewer.listing(snapshot)) <= _WHOLE_PROGRAM
-        count = _WHOLE_PROGRAM if is_short else _PROGRAM_WINDOW
-        windows["program"] = {"start": top_row, "count": count, "follow": True}
-        views[position] = viewer.view(snapshot, windows)
-        views[position].pop("wantedNames", None)
-        top_row = views[position]["program"]["start"]
-
+    positions = sorted({*range(first, last + 1), *noted, *lines})
+    views = drawn(inspection.snapshot, positions, _WHOLE_PROGRAM, _PROGRAM_WINDOW)
     while True:
         stretch = range(first, last + 1)
         apart = [views[at] for at in sorted({*noted, *lines}) if at not in stretch]
-        packed = _pack(scenario, timeline.end, [views[at] for at in stretch], apart, lines)
-        if len(packed) <= room or (first == last and len(lines) < 8):
-            return packed, last - first
+        recording = stored(scenario, timeline.end, [views[at] for at in stretch])
+        if lines:
+            recording["lines"] = lines
+        if apart:
+            recording["apart"] = list(map(patch, [views[last], *apart], apart))
+        if len(packed(recording)) <= room or (first == last and len(lines) < 8):
+            return recording
         if last - first < _STEPS_BEFORE:  # source is read by the line, so its lines go last
             before = bisect(lines, shown)
             lines = lines[before // 4 : len(lines) - (len(lines) - before) // 4]
         first, last = shown - (shown - first) * 3 // 4, shown + (last - shown) * 3 // 4
+
+
+def drawn(
+    snapshot_at: Callable[[int], Snapshot], positions: Iterable[int], whole: int, part: int
+) -> dict[int, View]:
+    """A listing of up to `whole` rows is drawn whole. Of a longer one, `part` rows are."""
+    first_rows: Window = {"start": 0, "count": 32, "follow": True}
+    windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
+    viewer, views, top_row = Viewer(), {}, 0
+    for position in positions:
+        snapshot = snapshot_at(position)
+        count = whole if len(viewer.listing(snapshot)) <= whole else part
+        windows["program"] = {"start": top_row, "count": count, "follow": True}
+        views[position] = viewer.view(snapshot, windows)
+        views[position].pop("wantedNames", None)
+        top_row = views[position]["program"]["start"]
+    return views
 
 
 def _noted_steps(inspection: Inspection) -> set[int]:
@@ -104,27 +124,25 @@ def _inspect(scenario: Scenario) -> Inspection:
     return sequence.inspect()
 
 
-def _pack(
-    scenario: Scenario, total: int | None, views: list[View], apart: list[View], lines: list[int]
-) -> str:
+def stored(scenario: Scenario, total: int | None, views: list[View]) -> Stored:
     link = to_fragment(replace(scenario, moment=replace(scenario.moment, step=0)))
-    recording = {
+    return {
         "version": VERSION,
         "run": zlib.adler32(link.encode()),  # so that a link edited by hand never shows a stale run
         "first": views[0]["position"],
         "total": total,
-        "views": [views[0], *map(_patch, views, views[1:])],
+        "views": [views[0], *map(patch, views, views[1:])],
     }
-    if lines:
-        recording["lines"] = lines
-    if apart:
-        recording["apart"] = list(map(_patch, [views[-1], *apart], apart))
+
+
+def packed(recording: Stored, dictionary: bytes = b"") -> str:
+    deflate = zlib.compressobj(level=9, wbits=-15, zdict=dictionary)
     text = json.dumps(recording, separators=(",", ":"))
-    deflated = zlib.compress(text.encode(), level=9, wbits=-15)
+    deflated = deflate.compress(text.encode()) + deflate.flush()
     return urlsafe_b64encode(deflated).decode().rstrip("=")
 
 
-def _patch(old: Any, new: Any) -> Any:
+def patch(old: Any, new: Any) -> Any:
     """Objects merge key by key, and anything else replaces what was there.
 
     A patch cannot remove a key, so one that has gone becomes null.
@@ -132,5 +150,5 @@ def _patch(old: Any, new: Any) -> Any:
     if isinstance(old, dict) and isinstance(new, dict):
         gone = {key: None for key in old if key not in new}
         changed = (key for key in new if key not in old or old[key] != new[key])
-        return gone | {key: _patch(old.get(key), new[key]) for key in changed}
+        return gone | {key: patch(old.get(key), new[key]) for key in changed}
     return new

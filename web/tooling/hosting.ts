@@ -62,7 +62,7 @@ function deployment(bundle: Rolldown.OutputBundle): string {
   });
 }
 
-/** Puts src/engine/head-start.ts before all else in the playground's page. */
+/** Puts src/app/head-start.ts before all else in the playground's page. */
 export function headStart(): Plugin {
   return {
     name: "pyvm:head-start",
@@ -71,7 +71,7 @@ export function headStart(): Plugin {
       async handler(_options, bundle) {
         const worker = Object.keys(bundle).find((name) => name.includes("python.worker"));
         const WORKER_URL = JSON.stringify(worker);
-        const source = await plainScript("src/engine/head-start.ts", { WORKER_URL });
+        const source = await plainScript("src/app/head-start.ts", { WORKER_URL });
         const file = this.getFileName(
           this.emitFile({ type: "asset", name: "head-start.js", source }),
         );

@@ -12,9 +12,10 @@ import {
 } from "node:fs";
 import { join, sep } from "node:path";
 import { gzipSync } from "node:zlib";
-import { loadPyodide } from "pyodide";
+import { loadPyodide, type PyodideAPI } from "pyodide";
 import type { Plugin } from "vite";
 import { hashes } from "../src/engine/crypto.ts";
+import { curves } from "../src/engine/crypto-curves.ts";
 import { cached, PROJECT, WEB } from "./cache.ts";
 
 const PYODIDE = join(WEB, "node_modules/pyodide");
@@ -24,7 +25,7 @@ const NOT_IN_BROWSER = /^pyvm\/(_site|cli|notebook|formats\/statetest|crypto\/na
 const tool = (name: string) => join(WEB, "tooling", name);
 
 /** Pyodide with the project at /project, and each of `folders` at its name. */
-export async function packer(stdLibURL: string, folders: Record<string, string>) {
+async function packer(stdLibURL: string, folders: Record<string, string>) {
   // A fixed seed orders the sets in compiled code the same way in every build.
   // Column numbers, which only underline a traceback, are a fifth of the download.
   const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
@@ -37,7 +38,7 @@ export async function packer(stdLibURL: string, folders: Record<string, string>)
 }
 
 /** What changes only with Pyodide: its scripts, and its whole library as bytecode. */
-export function runtime(): Promise<string> {
+function runtime(): Promise<string> {
   const inputs = [STDLIB, ...["bytecode.py", "sitecustomize.py", "micropip.txt"].map(tool)];
   return cached("runtime", inputs, async (out) => {
     const pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version", "3.14"];
@@ -56,11 +57,34 @@ export function runtime(): Promise<string> {
 }
 
 /** The package's files that run in a browser, relative to the project. */
-export function packageFiles(): string[] {
+function packageFiles(): string[] {
   return readdirSync(join(PROJECT, "pyvm"), { recursive: true, encoding: "utf8" })
     .map((name) => `pyvm/${name.replaceAll(sep, "/")}`)
     .filter((path) => !NOT_IN_BROWSER.test(path) && statSync(join(PROJECT, path)).isFile())
     .sort();
+}
+
+const making = new Map<string, Promise<string>>();
+
+/** The folder that a script of this folder fills, as /out, with the help of the whole package. */
+export function madeByPython(
+  script: string,
+  inputs: string[],
+  fill: (script: ReturnType<PyodideAPI["pyimport"]>) => void,
+): Promise<string> {
+  async function make() {
+    const library = join(await runtime(), "library.zip");
+    const sources = packageFiles().map((path) => join(PROJECT, path));
+    return cached(script, [library, tool(`${script}.py`), ...inputs, ...sources], async (out) => {
+      const pyodide = await packer(library, { out });
+      pyodide.runPython(`sys.dont_write_bytecode = True; sys.path.append("/project")`);
+      pyodide.pyimport("pyvm.crypto.browser").install(hashes, curves);
+      fill(pyodide.pyimport(script));
+    });
+  }
+  const made = making.get(script) ?? make();
+  making.set(script, made);
+  return made;
 }
 
 function archives(runtime: string): Promise<string> {

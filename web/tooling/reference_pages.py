@@ -5,7 +5,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from pyvm.crypto import browser
 from pyvm.evm.forks import DEFAULT_FORK, FORKS, Fork
 from pyvm.formats.scenario import from_json, to_fragment
 from pyvm.formats.scenario.model import Scenario
@@ -18,8 +17,7 @@ Entry = dict[str, Any]
 _POLICY = "default-src 'none'; style-src 'self'; img-src 'self'; frame-src 'self'; base-uri 'none'"
 
 
-def write_pages(folder: str, hashes: Any, curves: Any) -> None:
-    browser.install(hashes, curves)
+def write_pages(folder: str) -> None:
     groups: dict[str, list[Entry]] = defaultdict(list)
     for entry, fork in _entries():
         groups[entry["group"]].append(entry)

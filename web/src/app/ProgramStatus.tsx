@@ -16,6 +16,11 @@ export function ProgramStatus() {
       </div>
     );
   }
+  const standIn = run.standIn.value;
+  if (standIn && !(standIn.isWaiting.value && status.state === "loading")) {
+    const text = standIn.isWaiting.value ? "Waiting for Python" : "Recorded; Python is starting";
+    return <p class="stale recorded">{text}</p>;
+  }
   if (status.state === "loading") {
     const { stage, loaded, total } = status;
     const downloading = stage === "downloading";

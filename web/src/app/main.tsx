@@ -17,6 +17,8 @@ const workspace = new Workspace(new Engine(), WELCOME);
 effect(() => {
   body.dataset.state = workspace.state.value;
   body.dataset.step = String(workspace.run.position.value);
+  if (workspace.run.standIn.value) body.dataset.recorded = "true";
+  else delete body.dataset.recorded;
 });
 effect(() => {
   const own = workspace.draft.value.title;
@@ -29,9 +31,19 @@ keepFocusAfterMoves(workspace);
 revealResultOnMoves(workspace);
 startDocumentsAtTheTop(workspace);
 for (const start of STARTERS) start(workspace);
-render(
-  <WorkspaceContext.Provider value={workspace}>
-    <App />
-  </WorkspaceContext.Provider>,
-  document.getElementById("app") ?? body,
-);
+begin();
+
+async function begin() {
+  // The first layout is dear, so it is not spent on an empty page.
+  await workspace.previewed;
+  // Python would take the line and the processor from a recording, so that is painted first.
+  const isRecorded = !!workspace.run.standIn.peek() && !globalThis.headStart && !document.hidden;
+  if (isRecorded) requestAnimationFrame(() => setTimeout(() => workspace.engine.start()));
+  else workspace.engine.start();
+  render(
+    <WorkspaceContext.Provider value={workspace}>
+      <App />
+    </WorkspaceContext.Provider>,
+    document.getElementById("app") ?? body,
+  );
+}

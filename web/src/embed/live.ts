@@ -32,6 +32,10 @@ export class Live {
       : (this.problem.value ?? this.run.view.value?.limit ?? null);
   });
 
+  constructor() {
+    this.engine.start();
+  }
+
   /** Opens a link at its own step, or at the one that the reader has come to. */
   async open(link: string, step: number | undefined): Promise<void> {
     try {

@@ -6,9 +6,10 @@ import type { Draft } from "../engine/scenario";
 import type { ListName } from "../engine/view";
 import type { Options } from "../features/share/embed-options";
 import { atStep, parameters, peekAt, previewOf } from "../features/share/fragment";
-import { lineFrom, type Recording, readRecording, viewAt } from "../features/share/recording";
+import { readRecording } from "../features/share/recording";
 import type { Pointer } from "../panels/props";
 import { withMoment } from "../workspace/document";
+import { type Recording, viewAfter, viewAt } from "../workspace/recording";
 import type { State } from "./api";
 import { type Edits, editedLink } from "./edited-link";
 import type { Live } from "./live";
@@ -90,7 +91,9 @@ export class Player {
       this.waiting.value--;
       if (step === null) return;
       this.recording.value = recording;
-      const position = this.recorded(step === "end" ? Infinity : step);
+      const position = this.target(
+        step === "end" ? { to: "end" } : { to: "position", position: step },
+      );
       if (position === null) this.recording.value = null;
       else this.position.value = position;
     });
@@ -177,20 +180,8 @@ export class Player {
 
   /** Where a move ends, if the recording has that step. */
   private target(move: Move): number | null {
-    if (move.to === "step") return this.recorded(this.position.peek() + 1);
-    if (move.to === "back") return this.recorded(this.position.peek() - 1);
-    if (move.to === "line" || move.to === "lineBack") {
-      const stop = lineFrom(this.recording.peek(), this.position.peek(), move.to);
-      return stop === undefined ? null : this.recorded(stop);
-    }
-    return this.recorded(move.to === "position" ? move.position : Infinity);
-  }
-
-  private recorded(wanted: number): number | null {
     const recording = this.recording.peek();
-    if (!recording) return null;
-    const position = Math.max(0, Math.min(wanted, recording.total ?? Infinity));
-    return viewAt(recording, position) ? position : null;
+    return (recording && viewAfter(recording, this.position.peek(), move)?.position) ?? null;
   }
 
   private readEdit(): void {

@@ -37,11 +37,16 @@ const STARTING: Loading = { state: "loading", stage: "downloading", loaded: 0, t
 
 export class Engine {
   readonly status = signal<EngineStatus>(STARTING);
-  private worker = this.spawn();
+  private worker: Worker | undefined;
   /** Once the worker is ready, it is working on the first of these. */
   private queue: Pending[] = [];
   private watchdog: ReturnType<typeof setTimeout> | undefined;
   private readonly listeners = new Set<(replaced: WorkerReplaced) => void>();
+
+  /** Begins to load Python. */
+  start(): void {
+    this.worker ??= this.spawn();
+  }
 
   /** Answered in order. Waits while Python loads, and through a failed load until `restart`. */
   request<Op extends keyof Requests>(op: Op, args: Requests[Op][0]): Promise<Requests[Op][1]> {
@@ -104,7 +109,7 @@ export class Engine {
 
   private send(pending: Pending | undefined): void {
     if (!pending) return;
-    this.worker.postMessage(pending.json);
+    this.worker?.postMessage(pending.json);
     this.watch(HANG_SECONDS * 1000, "hung");
   }
 
@@ -124,6 +129,7 @@ export class Engine {
 
   private stop(): void {
     clearTimeout(this.watchdog);
+    if (!this.worker) return;
     this.worker.onmessage = this.worker.onerror = null;
     this.worker.terminate();
   }

@@ -169,18 +169,6 @@ export interface EventRow {
   decoded: Decoded | null;
 }
 
-export interface Example {
-  id: string;
-  title: string;
-  summary: string;
-  draft: Draft;
-}
-
-export interface Examples {
-  examples: Example[];
-  course: Example[];
-}
-
 export interface FirstRows<Row> {
   total: number;
   rows: Row[];
@@ -479,6 +467,11 @@ export interface Recorded {
   wantedNames: string[];
 }
 
+export interface RecordedLink {
+  /** as it was, if no recording fits */
+  fragment: string;
+}
+
 export interface Reference {
   entries: ReferenceEntry[];
 }
@@ -666,7 +659,6 @@ export interface Requests {
   convert: [{ source: string; fork: string; to: "hex" | "mnemonics" }, Converted];
   /** Those that were last set, in their order. */
   describeBreakpoints: [Record<string, never>, BreakpointList];
-  examples: [Record<string, never>, Examples];
   /** Each case is made to expect what the code gives now. */
   fillExercise: [{ draft: Draft }, Lesson];
   /** Of as much of the run as the survey has covered. */
@@ -715,6 +707,8 @@ export interface Requests {
   /** Sourcify's, for the addresses that it knows. */
   readVerified: [{ replies: string[] }, ProjectNeeds];
   record: [{ scenario: Scenario }, Recorded];
+  /** `fragment` is the link to this position of the loaded run. Only steps that have run are recorded, so this is quick however long the run is. */
+  recordLink: [{ site: string; fragment: string; position: number }, RecordedLink];
   reference: [{ fork: string }, Reference];
   removeContract: [{ draft: Draft; name: string }, ChangedDraft];
   resume: [{ windows: Windows }, Progress];

@@ -1,5 +1,10 @@
 import workerUrl from "./python.worker.ts?worker&url";
 
+declare global {
+  /** A worker for `spawnWorker` to take, and what it has said so far. Null once it is too late. */
+  var headStart: { worker: Worker; events: Event[] } | null | undefined;
+}
+
 export function spawnWorker(): Worker {
   const early = globalThis.headStart;
   globalThis.headStart = null;

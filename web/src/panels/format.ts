@@ -5,9 +5,9 @@ import type { Reading } from "../engine/view";
 
 export const READINGS: Reading[] = ["hex", "decimal", "signed", "address", "text"];
 
-const grouping = new Intl.NumberFormat("en-US");
-
-export const grouped = (amount: Amount | number) => grouping.format(BigInt(amount));
+/** Not by `Intl`, whose first use takes a tenth of the time to the first Step. */
+export const grouped = (amount: Amount | number | bigint) =>
+  String(BigInt(amount)).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const counted = (count: number, noun: string) =>
   `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -48,7 +48,7 @@ export function read(word: Hex, reading: Reading): string {
 export function gloss(word: Hex): string {
   const value = BigInt.asIntN(256, BigInt(word));
   return (value > 9n && value < 2n ** 72n) || (value < 0n && value > -(2n ** 72n))
-    ? grouping.format(value)
+    ? grouped(value)
     : "";
 }
 

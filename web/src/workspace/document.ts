@@ -65,6 +65,19 @@ export function isEqual(one: unknown, other: unknown): boolean {
   return keys.every((key) => isEqual((one as Tree)[key], (other as Tree)[key]));
 }
 
+/** `onto`, with whatever has changed from `before` to `after`. */
+export function rebased(before: unknown, after: unknown, onto: unknown): unknown {
+  if (isEqual(before, after)) return onto;
+  if (![before ?? {}, after, onto].every((one) => one && typeof one === "object")) return after;
+  const [old, changed, other] = [before ?? {}, after, onto] as [Tree, Tree, Tree];
+  if (Array.isArray(changed) && changed.length < Number(old.length)) return after;
+  const merged = Object.assign(Array.isArray(other) ? [] : {}, other) as Tree;
+  for (const key of Object.keys({ ...old, ...changed })) {
+    merged[key] = rebased(old[key], changed[key], other[key]);
+  }
+  return merged;
+}
+
 /**
  * Stored bytes decide what runs, so that a link means the same for ever. An edit therefore has to
  * drop the bytes that were made from what it changed, and they are then made again.

@@ -82,7 +82,11 @@ export function reduce(history: History, action: Action, now: Now): History {
         future: [],
       };
     case "amend":
-      return inPlace(withMoment(action.draft, { breakpoints: draft.moment?.breakpoints }));
+      return inPlace(
+        withMoment(action.draft, {
+          breakpoints: (draft.moment ?? action.draft.moment)?.breakpoints,
+        }),
+      );
     case "select":
       return inPlace(withMoment(draft, { call: action.call, step: action.step ?? 0 }));
     case "breakpoints":

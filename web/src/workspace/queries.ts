@@ -22,8 +22,6 @@ export class Queries {
   readonly reference = remembered(
     async (fork: string) => (await this.engine.request("reference", { fork })).entries,
   );
-
-  readonly examples = remembered((_: null) => this.engine.request("examples", {}));
 }
 
 /** Until the answer has come, `waiting` says why not. */

@@ -5,6 +5,8 @@ import { type Engine, WorkerReplaced } from "../engine/client";
 import type { Loaded, Move, Progress } from "../engine/protocol";
 import type { Breakpoint, Draft, Scenario } from "../engine/scenario";
 import type { ListName, View, Windows } from "../engine/view";
+import { viewAfter } from "./recording";
+import { type Opening, StandIn } from "./stand-in";
 import { Surveyor } from "./surveyor";
 
 const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
@@ -13,9 +15,14 @@ const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", 
 export const BYTECODE_FILE = -1;
 
 const PATIENCE_MS = 3000;
+/** How long Python may work unseen behind a recording, before its progress is shown. */
+const CATCH_UP_MS = 3000;
 
 /** Single steps are never dropped, so that each of several quick clicks counts. */
 const isSingle = (move: Move) => move.to === "step" || move.to === "back";
+
+const moveTo = (step: number | "end"): Move =>
+  step === "end" ? { to: "end" } : { to: "position", position: step };
 
 export class Run {
   /** The last scenario that loaded. Its `moment` is where it began: see `snapshot`. */
@@ -36,6 +43,8 @@ export class Run {
   private readonly longMoves = signal(0);
   readonly running = computed(() => this.playing.value || this.longMoves.value > 0);
   readonly survey;
+  /** While there is one, the scenario, the view and the survey are a recording's. */
+  readonly standIn = signal<StandIn | null>(null);
 
   private readonly surveyor;
   /** Views beside the one on show, by position, so that a Step or a Back is drawn at once. */
@@ -76,16 +85,47 @@ export class Run {
     return added;
   }
 
+  /** A recording is of use only before Python has started, and if it has the step. */
+  recordedView(opening: Opening, step: number | "end" = 0): View | undefined {
+    const isStarting = this.engine.status.peek().state !== "ready" && !this.isLive();
+    return isStarting ? viewAfter(opening, 0, moveTo(step)) : undefined;
+  }
+
+  /** Shows a recording until the next `load` has caught up. Without one, clears the last away. */
+  showRecorded(opening?: Opening, step?: number | "end"): void {
+    const old = this.standIn.peek();
+    if (old && old.opening === opening) return;
+    const view = opening && this.recordedView(opening, step);
+    const shown = view && opening;
+    if (!old && !shown) return;
+    old?.end(false);
+    this.stop();
+    this.surveyor.suspend();
+    batch(() => {
+      this.standIn.value = shown ? new StandIn(shown) : null;
+      this.scenario.value = shown?.scenario ?? null;
+      this.survey.value = shown?.survey ?? null;
+      this.view.value = view ?? null;
+      this.position.value = view?.position ?? 0;
+    });
+  }
+
   /** Resolves once the draft is read; the move to its moment then goes on. */
   async load(draft: Draft): Promise<Loaded | undefined> {
-    this.stop();
+    const standIn = this.standIn.peek();
+    if (!standIn) this.stop();
     this.notice.value = null;
     return this.enqueue(async () => {
       const loaded = await this.engine.request("load", { draft });
-      if (loaded.scenario) {
+      const { scenario } = loaded;
+      if (scenario && this.standIn.peek()) {
+        // Otherwise the recording is of a later document, whose own load is still to come.
+        if (standIn && standIn === this.standIn.peek())
+          this.enqueue(() => this.takeOver(standIn, scenario));
+      } else if (scenario) {
         this.losses = 0;
         this.surveyor.restart();
-        this.begin(loaded.scenario);
+        this.begin(scenario);
       }
       return loaded;
     }, true);
@@ -105,7 +145,7 @@ export class Run {
     this.epoch += Number(this.searching);
     this.notice.value = null;
     this.playing.value = true;
-    await this.settled();
+    if (!this.standIn.peek()) await this.settled();
     if (going() && this.view.peek()?.done) await this.travel({ to: "position", position: 0 });
     while (going()) {
       const beat = new Promise((resolve) => setTimeout(resolve, 1000 / this.speed.peek()));
@@ -123,7 +163,7 @@ export class Run {
 
   setBreakpoints(breakpoints: Breakpoint[]): void {
     this.breakpoints.value = breakpoints;
-    if (!this.scenario.peek()) return;
+    if (!this.isLive()) return;
     // Not queued, so that a Run in progress heeds them.
     this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
     this.neighbours.clear();
@@ -147,7 +187,12 @@ export class Run {
 
   /** Resolves when all that was asked for so far is done. */
   async settled(): Promise<void> {
+    await this.standIn.peek()?.ended;
     await this.tail;
+  }
+
+  private isLive(): boolean {
+    return !!this.scenario.peek() && !this.standIn.peek();
   }
 
   private stop(): void {
@@ -163,7 +208,7 @@ export class Run {
       this.breakpoints.value = breakpoints;
       this.arriving.value = true;
     });
-    this.travel(step === "end" ? { to: "end" } : { to: "position", position: step });
+    this.travel(moveTo(step));
     // A short run is surveyed at once, so that its timeline is whole from the start. When the page
     // is starting, the first step matters more.
     this.enqueue(async () => starting || this.surveyor.lookAhead()).then(() => {
@@ -171,9 +216,45 @@ export class Run {
     });
   }
 
+  /** Goes to the step on show and surveys the run unseen, so that nothing changes when it is done. */
+  private async takeOver(standIn: StandIn, scenario: Scenario): Promise<void> {
+    const deadline = performance.now() + CATCH_UP_MS;
+    const isWanted = () => this.standIn.peek() === standIn;
+    const mayGoOn = () => isWanted() && performance.now() < deadline;
+    const here = () => moveTo(this.position.peek());
+    if (!isWanted()) return;
+    let { moving } = await this.engine.request("move", { move: here(), windows: {} });
+    while (moving && mayGoOn()) ({ moving } = await this.engine.request("resume", { windows: {} }));
+    if (!isWanted()) return;
+    this.surveyor.restart(standIn.opening.survey);
+    while (this.surveyor.isBehind && mayGoOn() && !standIn.isWaiting.peek()) {
+      await this.surveyor.lookAhead();
+    }
+    if (!isWanted()) return;
+    const breakpoints = this.breakpoints.peek();
+    this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
+    batch(() => {
+      this.standIn.value = null;
+      this.scenario.value = scenario;
+      this.longMoves.value += Number(moving);
+    });
+    standIn.end(true);
+    await this.drive(here(), this.epoch).finally(() => {
+      this.longMoves.value -= Number(moving);
+    });
+  }
+
   private async travel(move: Move): Promise<void> {
     const epoch = this.epoch;
     const long = !isSingle(move);
+    const standIn = this.standIn.peek();
+    if (standIn) {
+      const mayStop = this.playing.peek() || (long && move.to !== "position");
+      const needsPython = mayStop && this.breakpoints.peek().length > 0;
+      const view = standIn.viewAfter(this.position.peek(), move, needsPython);
+      if (view) return this.show({ moving: false, position: view.position, view, notice: null });
+      if (!(await standIn.ended)) return;
+    }
     const direction = move.to === "back" ? -1 : 1;
     const known = long ? undefined : this.showNeighbour(direction);
     if (long) this.longMoves.value++;
@@ -232,7 +313,7 @@ export class Run {
   }
 
   private look(): void {
-    if (this.lookWanted || !this.scenario.peek()) return;
+    if (this.lookWanted || !this.isLive()) return;
     this.lookWanted = true;
     this.enqueue(async () => {
       this.lookWanted = false;
@@ -283,6 +364,8 @@ export class Run {
   /** The new worker goes to the step on show; if that kills it too, to step 0; then nowhere. */
   private async restore(replaced: WorkerReplaced): Promise<void> {
     const scenario = this.snapshot();
+    // A worker that is lost while it catches up leaves nothing to check the recording.
+    this.showRecorded();
     this.stop();
     this.neighbours.clear();
     this.notice.value = replaced.message;

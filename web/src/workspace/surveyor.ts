@@ -14,6 +14,7 @@ const SHORT_RUN = 5000;
 export class Surveyor {
   readonly survey = signal<Survey | null>(null);
   private wanted = false;
+  private recorded: Survey | null = null;
   private notBefore = 0;
   private working: Promise<void> | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -24,9 +25,14 @@ export class Surveyor {
     private readonly onLearned: () => void,
   ) {}
 
-  restart(): void {
-    this.survey.value = null;
+  /** A `recorded` survey stays on show until this one has caught up with it. */
+  restart(recorded: Survey | null = null): void {
+    this.survey.value = this.recorded = recorded;
     this.wanted = true;
+  }
+
+  get isBehind(): boolean {
+    return this.wanted && !!this.recorded;
   }
 
   /** Until the next `restart`. */
@@ -68,6 +74,8 @@ export class Surveyor {
       do survey = await this.engine.request("survey", {});
       while (survey.more && !enough(survey) && performance.now() < deadline);
       this.wanted = survey.more;
+      if (this.isBehind && survey.profiled < (this.recorded?.profiled ?? 0)) return;
+      this.recorded = null;
       this.survey.value = survey;
       this.onLearned();
     } catch {

@@ -16,6 +16,7 @@ import { type Prepare, prepared, problemOf } from "./preparing";
 import { Queries } from "./queries";
 import { Run } from "./run";
 import { Selection } from "./selection";
+import type { Opening } from "./stand-in";
 
 const TYPING_MS = 200;
 
@@ -54,6 +55,9 @@ export class Workspace {
   /** The name of the open dialog, among those that the entry point knows. */
   readonly dialog = signal<string | null>(null);
 
+  /** Resolves once the link that is being opened shows what it can without Python. */
+  previewed: Promise<unknown> | undefined;
+
   /** The document goes through each of these on its way to Python. */
   readonly preparers: Prepare[] = [];
   /** Each may take a dropped file's text, which is then not opened in the editor. */
@@ -67,7 +71,9 @@ export class Workspace {
     const { engine, run } = this;
     const engineState = engine.status.value.state;
     if (engineState === "failed") return "error";
-    if (engineState === "loading" || this.unread.value || run.arriving.value) return "loading";
+    const standIn = run.standIn.value;
+    if (standIn ? standIn.isWaiting.value : engineState === "loading") return "loading";
+    if (this.unread.value || run.arriving.value) return "loading";
     if (run.running.value) return "running";
     if (this.problems.value.length > 0 || run.view.value?.limit) return "error";
     if (!run.view.value) return "loading";
@@ -90,8 +96,11 @@ export class Workspace {
     this.versions = signal(startHistory(draft));
   }
 
-  /** The only way to change the document. Python reads it at once, or when typing rests. */
-  readonly dispatch = (action: Action): void => {
+  /**
+   * The only way to change the document. Python reads it at once, or when typing rests. If Python
+   * is still starting, the `opening` is shown meanwhile.
+   */
+  readonly dispatch = (action: Action, opening?: Opening): void => {
     const before = this.versions.peek();
     const after = reduce(before, action, { time: performance.now(), step: this.stepOnShow() });
     if (after === before) return;
@@ -102,8 +111,10 @@ export class Workspace {
     batch(() => {
       this.versions.value = after;
       this.announce(action, before, after);
-      if (action.type === "breakpoints") this.run.setBreakpoints(action.breakpoints);
-      else if (action.type !== "amend") this.readAgain(action.type === "edit" && !!action.typing);
+      if (action.type === "breakpoints") return this.run.setBreakpoints(action.breakpoints);
+      if (action.type === "amend" && !opening) return;
+      this.readAgain(action.type === "edit" && !!action.typing);
+      this.showRecorded(opening);
     });
   };
 
@@ -114,9 +125,13 @@ export class Workspace {
     return this.reading;
   }
 
-  /** Makes reading and moves wait, as they must while a link is being opened. */
-  hold(until: Promise<unknown>): void {
+  /**
+   * Makes reading and moves wait, as they must while a link is being opened. Where that may bring
+   * a recording, moves wait only until it has been `previewed`.
+   */
+  hold(until: Promise<unknown>, previewed?: Promise<unknown>): void {
     this.held = until;
+    this.previewed = previewed;
   }
 
   readonly move = (where: Move) => this.whenRead(() => this.run.move(where));
@@ -190,6 +205,13 @@ export class Workspace {
     else this.read();
   }
 
+  private showRecorded(opening: Opening | undefined): void {
+    this.run.showRecorded(opening, this.draft.peek().moment?.step);
+    if (!opening || !this.run.standIn.peek()) return;
+    this.understanding.value = opening.understanding;
+    this.unread.value = false;
+  }
+
   private async load(revision: number): Promise<void> {
     const isOvertaken = () => revision !== this.revision;
     await this.held;
@@ -215,6 +237,7 @@ export class Workspace {
     if (breakpoints && breakpoints !== sent.moment?.breakpoints)
       this.run.setBreakpoints(breakpoints);
     batch(() => {
+      if (!loaded?.scenario) this.run.showRecorded();
       this.understanding.value = loaded?.understanding ?? null;
       this.warnings.value = warnings;
       this.problems.value =
@@ -228,7 +251,8 @@ export class Workspace {
   /** Source that does not compile keeps its last good run; bytecode is never run as something else. */
   private async whenRead(action: () => unknown): Promise<void> {
     this.dropRemark();
-    await this.read();
+    await this.previewed;
+    if (!this.run.standIn.peek()) await this.read();
     if (this.problems.peek().length === 0 || this.language.peek() !== "evm") await action();
     else this.banner.value = { message: "Nothing runs until the mistake is mended." };
   }

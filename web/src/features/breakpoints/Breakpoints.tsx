@@ -98,7 +98,7 @@ function BreakpointList() {
   const scenario = run.scenario.value;
   const [listed, setListed] = useState({ breakpoints, descriptions: [] as string[] });
   useEffect(() => {
-    if (!scenario) return;
+    if (!scenario || run.standIn.peek()) return;
     engine.request("describeBreakpoints", {}).then(
       ({ descriptions }) => setListed({ breakpoints, descriptions }),
       () => {}, // the worker was replaced, which the page reports

@@ -69,13 +69,18 @@ class CallList {
   }
 
   private describe(): void {
-    const { engine, draft: document, unread } = this.workspace;
+    const { engine, draft: document, unread, run } = this.workspace;
     if (!this.isNeeded.value) {
       this.answer.value = null;
       return;
     }
     const [draft, created] = [document.value, this.created.value];
     const shape = shapeOf(draft);
+    const recorded = run.standIn.value?.opening.callList;
+    if (recorded) {
+      this.answer.value = { view: recorded, shape };
+      return;
+    }
     // Typing changes only labels, which can wait until it rests.
     if (unread.value && shape === this.answer.peek()?.shape) return;
     engine.request("callList", { draft, created }).then(

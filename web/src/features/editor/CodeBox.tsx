@@ -1,7 +1,7 @@
 /** CodeMirror, showing one source file and what the run says about it. */
 
 import { defaultKeymap } from "@codemirror/commands";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { effect } from "@preact/signals";
@@ -112,6 +112,7 @@ export function CodeBox(props: Props) {
     (view) => {
       const { doc } = view.state;
       const all = [...locate(doc, problems, "error"), ...locate(doc, warnings, "warning")];
+      if (all.length + diagnosticCount(view.state) === 0) return;
       view.dispatch(setDiagnostics(view.state, all));
     },
     [problems, warnings],
@@ -120,7 +121,7 @@ export function CodeBox(props: Props) {
   return <div class="code-box" ref={parent} />;
 }
 
-function basics({ label, onChange }: Props, onLine: (line: number) => void) {
+function basics({ label, language, onChange }: Props, onLine: (line: number) => void) {
   function leave(view: EditorView) {
     view.contentDOM.blur();
     return true;
@@ -135,7 +136,7 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
     scrollWithin,
     colours,
     hanging,
-    syntax.of([]),
+    syntax.of(SYNTAX[language]),
     assistance.of([]),
     placeholder(HINT),
     tooltips({ position: "fixed" }),
@@ -152,7 +153,8 @@ function basics({ label, onChange }: Props, onLine: (line: number) => void) {
 }
 
 function setLanguage(workspace: Workspace, view: EditorView, language: Language): void {
-  view.dispatch({ effects: syntax.reconfigure(SYNTAX[language]) });
+  const wanted = SYNTAX[language];
+  if (syntax.get(view.state) !== wanted) view.dispatch({ effects: syntax.reconfigure(wanted) });
   if (language !== "evm") return;
   // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
   import("./assist").then(

@@ -1,47 +1,40 @@
-import type { Example } from "../../engine/protocol";
+import { catalogue } from "virtual:examples";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { useWorkspace } from "../../workspace/context";
-import { useAnswer } from "../../workspace/queries";
+import { example } from "../../workspace/examples";
 import { WaysIn } from "./Welcome";
 import "../../ui/cards.css";
 import "./learn.css";
 
+const GROUPS = { bytecode: "Bytecode", solidity: "Solidity", course: "A short course, in order" };
+
 export function Gallery({ onClose }: DialogProps) {
-  const { queries, dispatch } = useWorkspace();
-  const [all, waiting] = useAnswer(queries.examples, null);
-  const isSolidity = ({ draft }: Example) => draft.program?.language === "solidity";
-  const groups = Object.entries(
-    all
-      ? {
-          Bytecode: all.examples.filter((one) => !isSolidity(one)),
-          Solidity: all.examples.filter(isSolidity),
-          "A short course, in order": all.course,
-        }
-      : {},
-  );
-  function choose({ title, draft }: Example) {
+  const { dispatch, showError } = useWorkspace();
+  async function choose(id: string) {
+    const found = await example(id).catch(showError);
     onClose();
-    dispatch({ type: "open", draft: { title, ...draft }, isExample: true });
+    if (found) dispatch({ type: "open", draft: found.draft, isExample: true }, found.opening);
   }
   return (
     <Dialog title="Examples" size="large" onClose={onClose}>
       <WaysIn onChosen={onClose} />
-      {!all && <p class="faint">{waiting}</p>}
-      {groups.map(([name, examples]) => (
+      {Object.entries(GROUPS).map(([group, name]) => (
         <section key={name} class="gallery">
           <h3>{name}</h3>
           <ol class="cards">
-            {examples.map((example) => (
-              <li key={example.id}>
-                <button type="button" onClick={() => choose(example)}>
-                  <b>{example.title}</b>{" "}
-                  <span>
-                    {example.draft.exercise && <i>Exercise. </i>}
-                    {example.summary}
-                  </span>
-                </button>
-              </li>
-            ))}
+            {catalogue
+              .filter((one) => one.group === group)
+              .map(({ id, title, summary, isExercise }) => (
+                <li key={id}>
+                  <button type="button" onClick={() => choose(id)}>
+                    <b>{title}</b>{" "}
+                    <span>
+                      {isExercise && <i>Exercise. </i>}
+                      {summary}
+                    </span>
+                  </button>
+                </li>
+              ))}
           </ol>
         </section>
       ))}

@@ -80,7 +80,7 @@ function Tour({ notes }: { notes: AnyNote[] }) {
 
 function Exercise() {
   const { draft, run, engine, unread, problems, dispatch, openDialog } = useWorkspace();
-  const verdict = useVerdict(engine, run.scenario.value);
+  const verdict = useVerdict(engine, run.standIn.value ? null : run.scenario.value);
   const latest = problems.value.length > 0 ? "Mend the mistake first." : verdict;
   return (
     <ExerciseCard

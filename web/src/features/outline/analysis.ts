@@ -45,7 +45,9 @@ export class Analysis {
   /** Returns the function that stops it. */
   follow(): () => void {
     const { run } = this.workspace;
-    const name = computed(() => (run.arriving.value ? undefined : run.view.value?.frame.code));
+    const name = computed(() =>
+      run.arriving.value || run.standIn.value ? undefined : run.view.value?.frame.code,
+    );
     const address = computed(() => run.view.value?.frame.address ?? "0x0");
     // All of a scenario that an outline depends on. Typing an argument changes none of it.
     const basis = computed(() => {

@@ -7,9 +7,10 @@
 
 import { effect, signal } from "@preact/signals";
 import type { Draft } from "../../engine/scenario";
-import { isSameWork, withMoment } from "../../workspace/document";
+import { isSameWork, rebased, withMoment, withoutStaleBytes } from "../../workspace/document";
 import type { Version } from "../../workspace/history";
 import { problemOf } from "../../workspace/preparing";
+import type { Opening } from "../../workspace/stand-in";
 import { WELCOME } from "../../workspace/starters";
 import type { Workspace } from "../../workspace/workspace";
 import {
@@ -21,9 +22,10 @@ import {
   takeAfterReload,
   type Work,
 } from "./drafts";
-import { atStep, draftAt, isLink, peekAt, previewOf, withSource } from "./fragment";
+import { atStep, draftAt, isLink, withSource } from "./fragment";
 import { keepForOffline } from "./offline";
 import { runFragment } from "./permalink";
+import { previewAt, welcomeOpening } from "./preview";
 
 /** A write costs more than a step, and Safari allows only 100 in 30 seconds. */
 const REST_MS = 320;
@@ -89,11 +91,14 @@ class Address {
     }
   }
 
-  private show({ draft, stamp }: Work, replace: boolean): void {
+  private show({ draft, stamp }: Work, replace: boolean, opening?: Opening): void {
     const opened = { ...draft };
     if (stamp) stamps.set(opened, stamp);
     this.isArriving = true;
-    this.workspace.dispatch({ type: "open", draft: opened, replace });
+    this.workspace.dispatch(
+      { type: "open", draft: opened, replace },
+      opening ?? welcomeOpening(draft),
+    );
     this.isArriving = false;
   }
 
@@ -116,24 +121,36 @@ class Address {
     const { hash, href } = location;
     const reply = draftAt(workspace.engine, hash).then((draft) => ({ draft }), problemOf);
     let release = () => {};
-    workspace.hold(new Promise<void>((resolve) => (release = resolve)));
+    const isWanted = () => this.present.opened === mine;
+    const previewed = previewAt(hash, workspace.run).then(({ draft, opening }) => {
+      // What has been typed already stays.
+      if (!isWanted() || this.present.draft !== mine.draft) return { preview: mine.draft };
+      try {
+        workspace.dispatch({ type: "amend", draft }, opening);
+      } catch {
+        workspace.run.showRecorded();
+      }
+      return { preview: this.present.draft, opening };
+    });
+    workspace.hold(new Promise<void>((resolve) => (release = resolve)), previewed);
     this.show({ draft: { program: { source: "" } } }, isFirst);
     this.isResolving = true;
     let mine = this.present.opened;
-    const isWanted = () => this.present.opened === mine;
 
-    const { source, language } = previewOf(await peekAt(hash));
-    const preview = { program: { source, language } };
-    if (isWanted()) workspace.dispatch({ type: "amend", draft: preview });
-    const opened = await reply;
+    const [{ preview, opening }, opened] = await Promise.all([previewed, reply]);
     release();
     if (!isWanted()) return;
-    const typed = this.present.draft.program?.source ?? "";
-    if (typed !== source) {
-      this.show({ draft: withSource("draft" in opened ? opened.draft : {}, typed) }, true);
+    const { draft: edited } = this.present;
+    const linked = "draft" in opened ? opened.draft : {};
+    const draft = rebased(preview, edited, linked) as Draft;
+    if (!isSameWork(preview, edited)) {
+      const typed = edited.program?.source ?? "";
+      const isRetyped = typed !== preview.program?.source;
+      const next = withoutStaleBytes(linked, draft);
+      this.show({ draft: isRetyped ? withSource(next, typed) : next }, true);
       this.saved = preview;
     } else if ("draft" in opened) {
-      this.show(opened, true);
+      this.show({ draft }, true, workspace.run.standIn.peek() ? opening : undefined);
     } else {
       // With the link itself in the editor, it can be mended, and nothing runs in its place.
       this.show({ draft: { program: { source: href } } }, true);

@@ -22,7 +22,7 @@ export interface Captured {
 }
 
 export async function capture(workspace: Workspace): Promise<Captured> {
-  const { run, problems } = workspace;
+  const { engine, run, problems } = workspace;
   await workspace.read();
   await run.settled();
   const [scenario, view, [mistake]] = [run.snapshot(), run.view.peek(), problems.peek()];
@@ -33,7 +33,9 @@ export async function capture(workspace: Workspace): Promise<Captured> {
   try {
     const packed = await runFragment(workspace, run.scenario.peek() ?? scenario);
     const fragment = atStep(packed, view.position);
-    return { shared: { ...shared, fragment }, url: `${SITE}#${fragment}` };
+    const link = { site: SITE, fragment, position: view.position };
+    const recorded = await engine.request("recordLink", link).catch(() => link);
+    return { shared: { ...shared, fragment }, url: `${SITE}#${recorded.fragment}` };
   } catch (error) {
     return { shared, problem: problemOf(error).message };
   }

@@ -16,22 +16,27 @@ export function isLink(fragment: string): boolean {
   return /\b(s|code|calldata|value|gas|fork|call|step|example)(=|%3D)/i.test(fragment);
 }
 
-/** Reads base64url of raw deflate of JSON, and gives up as soon as that passes `limit` bytes. */
-export async function unpack(packed: string, limit: number): Promise<unknown> {
+/**
+ * Reads base64url of raw deflate of JSON, and gives up as soon as that passes `limit` bytes.
+ * Browsers take no dictionary, so it is put in front as a block that is stored, and cut off again.
+ */
+export async function unpack(packed: string, limit: number, dictionary = ""): Promise<unknown> {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+  const { length } = dictionary;
+  const storedBlock = [Uint8Array.of(0, length, length >> 8, ~length, ~length >> 8), dictionary];
   let size = 0;
   const bounded = new TransformStream<Uint8Array>({
     transform(chunk, output) {
       size += chunk.length;
-      if (size > limit) throw new Error(`It unpacks to more than ${limit} bytes.`);
+      if (size > limit + length) throw new Error(`It unpacks to more than ${limit} bytes.`);
       output.enqueue(chunk);
     },
   });
-  const stream = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))])
+  const stream = new Blob([...storedBlock, Uint8Array.from(binary, (one) => one.charCodeAt(0))])
     .stream()
     .pipeThrough(new DecompressionStream("deflate-raw"))
     .pipeThrough(bounded);
-  return new Response(stream).json();
+  return JSON.parse((await new Response(stream).text()).slice(length));
 }
 
 /** The position travels outside the packed scenario, so a step needs no new packing. */
@@ -67,10 +72,8 @@ export function previewOf({ program, sources }: Draft): LinkPreview {
 export async function draftAt(engine: Engine, fragment: string): Promise<Draft> {
   const name = parameters(fragment).get("example");
   if (name === null) return (await engine.request("open", { text: fragment })).draft;
-  const { examples, course } = await engine.request("examples", {});
-  const found = [...course, ...examples].find(({ id }) => id === name);
-  if (!found) throw new Error(`There is no example named “${name.slice(0, 40)}”.`);
-  return found.draft;
+  const { example } = await import("../../workspace/examples");
+  return (await example(name)).draft;
 }
 
 /** The draft with other text in its editor, to be run from the start. */

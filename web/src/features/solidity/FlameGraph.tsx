@@ -13,7 +13,10 @@ export function FlameGraph({ onClose }: DialogProps) {
   const [graph, setGraph] = useState<Graph | null>(null);
   const [pointed, point] = useState<GasBar | null>(null);
   useEffect(() => {
-    engine.request("flameGraph", {}).then(setGraph, showError);
+    run
+      .settled()
+      .then(() => engine.request("flameGraph", {}))
+      .then(setGraph, showError);
   }, [run.survey.value]);
 
   const bars = graph?.bars ?? [];

@@ -3,18 +3,17 @@
  * page is busy, as it is during its first layout. Built as a plain script by tooling/hosting.ts.
  */
 
+import { savedDrafts } from "../features/share/drafts";
+
 declare const WORKER_URL: string;
 
-declare global {
-  /** A worker for `spawnWorker` to take, and what it has said so far. Null once it is too late. */
-  var headStart: { worker: Worker; events: Event[] } | null | undefined;
-}
+// Where a recording will be shown, Python's files would only be in its way.
+const { hash } = location;
+const hasRecording = hash ? /[#&](example=|rec=2\.)/.test(hash) : savedDrafts().length === 0;
 
-if (globalThis.headStart === undefined && origin !== "null") {
+if (globalThis.headStart === undefined && origin !== "null" && !hasRecording) {
   const worker = new Worker(WORKER_URL, { type: "module", name: "pyvm" });
   const events: Event[] = [];
   worker.onmessage = worker.onerror = (event: Event) => events.push(event);
   globalThis.headStart = { worker, events };
 }
-
-export {};

@@ -1,0 +1,94 @@
+"""An opening lets the playground show a run, and step through it, while Python is still starting.
+
+It is a recording, with the answers that the page would otherwise wait for. The site's own are made
+when it is built. A link carries a small one, of the steps around the shared moment.
+"""
+
+from importlib.resources import files
+from typing import Any, TypedDict
+
+from pyvm.errors import InputError
+from pyvm.formats.scenario.links import draft_of
+from pyvm.view.documents import open_text, read_draft
+from pyvm.view.recording import Stored, drawn, packed, patch, recording_of, stored
+from pyvm.view.running import load, run_of, survey
+from pyvm.view.session import Session
+from pyvm.view.shapes import DraftJson
+from pyvm.view.survey import survey_json
+
+VERSION = 2
+_CHAT_CHARACTERS = 2_000  # a recording never takes a link past this
+_MOST_CHARACTERS = 6_000  # in a link that is past it anyway
+_STEPS_BEFORE, _STEPS_AFTER = 4, 16
+_LISTING_ROWS = 40
+
+
+class RecordedLink(TypedDict):
+    fragment: str  # as it was, if no recording fits
+
+
+def whole_opening(draft: DraftJson) -> Stored:
+    """For a short run, which is surveyed to its end."""
+    from pyvm.view.call_list import call_list  # late: a link to plain hex needs no contracts/
+
+    session = Session()
+    loaded = load(session, draft)
+    while (surveyed := survey(session))["more"]:
+        pass
+    cursor = run_of(session).cursor
+    if cursor is None:
+        raise InputError("the calls before this one have not finished")
+    return recording_of(cursor.inspection) | {
+        "version": VERSION,
+        "scenario": loaded["scenario"],
+        "understanding": loaded["understanding"],
+        "survey": surveyed,
+        "callList": call_list(draft, surveyed["contracts"]),
+    }
+
+
+def record_link(session: Session, site: str, fragment: str, position: int) -> RecordedLink:
+    """`fragment` is the link to this position of the loaded run.
+
+    Only steps that have run are recorded, so this is quick however long the run is.
+    """
+    run = run_of(session)
+    if run.cursor is None or run.move:
+        return {"fragment": fragment}
+    inspection = run.cursor.inspection
+    timeline = inspection.timeline
+    known = timeline.frontier - (timeline.end is None)
+    first, last = max(position - _STEPS_BEFORE, 0), min(position + _STEPS_AFTER, known)
+    scenario, loaded = read_draft(open_text(f"#{fragment}")["draft"])
+    if scenario is None or last < position:
+        return {"fragment": fragment}
+
+    parameters = dict(pair.split("=", 1) for pair in fragment.split("&"))
+    in_link = draft_of({"s": parameters["s"]}) if "s" in parameters else {}
+    answers: dict[str, Any] = {
+        "version": VERSION,
+        "scenario": patch(in_link, loaded["scenario"]),
+        "understanding": loaded["understanding"],
+        # The Gas tab is closed at first, and marks can come late without moving anything.
+        "survey": survey_json(inspection, run.sequence, more=False)
+        | {"gasByOpcode": [], "marks": []},
+    }
+    views = drawn(run.cursor.snapshot, range(first, last + 1), _LISTING_ROWS, _LISTING_ROWS)
+    start = f"{fragment}&rec={VERSION}."
+    is_long = len(site + fragment) >= _CHAT_CHARACTERS
+    room = _MOST_CHARACTERS if is_long else _CHAT_CHARACTERS - len(f"{site}#{start}")
+    while first < last:
+        stretch = [views[at] for at in range(first, last + 1)]
+        recording = packed(stored(scenario, timeline.end, stretch) | answers, _common_text())
+        if len(recording) <= room:
+            return {"fragment": start + recording}
+        if _STEPS_AFTER * (position - first) >= _STEPS_BEFORE * (last - position):
+            first += 1
+        else:
+            last -= 1
+    return {"fragment": fragment}
+
+
+def _common_text() -> bytes:
+    """Deflate's dictionary. It is a part of the format, so it can never change."""
+    return files("pyvm.view").joinpath("recording_dictionary.txt").read_bytes()

@@ -1,0 +1,35 @@
+"""Links as Share makes them, and the recordings in them."""
+
+import json
+import zlib
+from base64 import urlsafe_b64decode
+from importlib.resources import files
+
+from pyvm.view.documents import link
+from pyvm.view.openings import record_link
+from pyvm.view.recording import packed
+from pyvm.view.running import load, survey
+from pyvm.view.session import Session
+
+SITE = "https://evm.example/"
+COUNTDOWN = "PUSH 9 loop: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH loop JUMPI DUP1 SSTORE"
+DICTIONARY = files("pyvm.view").joinpath("recording_dictionary.txt").read_bytes()
+
+
+def shared_fragment(source, step, site=SITE):
+    session = Session()
+    scenario = load(session, {"program": {"source": source}, "moment": {"step": step}})["scenario"]
+    while survey(session)["more"]:
+        pass
+    return record_link(session, site, link(scenario)["fragment"], step)["fragment"]
+
+
+def recording_in(fragment):
+    deflated = urlsafe_b64decode(fragment.partition("&rec=2.")[2] + "==")
+    return json.loads(zlib.decompressobj(-15, zdict=DICTIONARY).decompress(deflated))
+
+
+def repacked(fragment, change):
+    recording = recording_in(fragment)
+    change(recording)
+    return f"{fragment.partition('&rec=')[0]}&rec=2.{packed(recording, DICTIONARY)}"

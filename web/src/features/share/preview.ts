@@ -1,0 +1,46 @@
+/** What the page can show of a link, or of the first visit's sample, before Python has started. */
+
+import { opening as welcome } from "virtual:welcome";
+// biome-ignore lint/style/noRestrictedImports: Python packs with this very file
+import dictionary from "../../../../pyvm/view/recording_dictionary.txt?raw";
+import type { Draft, Scenario } from "../../engine/scenario";
+import { isSameWork } from "../../workspace/document";
+import { example } from "../../workspace/examples";
+import { expanded, patched } from "../../workspace/recording";
+import type { Run } from "../../workspace/run";
+import type { Opening } from "../../workspace/stand-in";
+import { WELCOME } from "../../workspace/starters";
+import { parameters, peekAt, previewOf } from "./fragment";
+import { readRecording } from "./recording";
+
+interface Preview {
+  /** Unchecked, until Python has read the link. */
+  draft: Draft;
+  opening?: Opening;
+}
+
+export const welcomeOpening = (draft: Draft) =>
+  isSameWork(draft, WELCOME) ? expanded(welcome) : undefined;
+
+export async function previewAt(hash: string, run: Run): Promise<Preview> {
+  const linked = await peekAt(hash);
+  const { source, language } = previewOf(linked);
+  const plain = { draft: { program: { source, language } } };
+  const name = parameters(hash).get("example");
+  const found = await (name === null ? recorded(hash, linked) : example(name)).catch(() => null);
+  return found && run.recordedView(found.opening, found.draft.moment?.step) ? found : plain;
+}
+
+/** Throws if the link has no recording that can be used. */
+async function recorded(hash: string, linked: Draft): Promise<Required<Preview>> {
+  const given = parameters(hash);
+  const packed = given.get("rec")?.match(/^2\.(.*)/)?.[1] ?? "";
+  const read = (await readRecording(packed, hash.slice(1), { version: 2, dictionary })) as Opening;
+  const scenario = patched(given.has("s") ? linked : {}, read.scenario) as Scenario;
+  const step = given.get("step") === "end" ? "end" : Number(given.get("step"));
+  // The recording may add to the text that the link holds, but not stand for another.
+  const source = previewOf(linked).source || scenario.program.source;
+  if (scenario.program.source !== source) throw new Error("The recording is of other code.");
+  const draft = { ...scenario, moment: { ...scenario.moment, step } } satisfies Scenario;
+  return { draft, opening: { ...read, scenario } };
+}

@@ -1,0 +1,19 @@
+/** Made by tooling/examples.ts. An opening's views are still patches. */
+declare module "virtual:examples" {
+  export const catalogue: {
+    id: string;
+    title: string;
+    summary: string;
+    group: "bytecode" | "solidity" | "course";
+    isExercise: boolean;
+  }[];
+  interface File {
+    draft: import("../engine/scenario").Draft;
+    opening: import("./stand-in").Opening;
+  }
+  export const files: Record<string, () => Promise<{ default: File }>>;
+}
+
+declare module "virtual:welcome" {
+  export const opening: import("./stand-in").Opening;
+}

@@ -1,0 +1,84 @@
+/** The views of a stretch of a run, as `pyvm/view/recording.py` stores them. */
+
+import type { Move } from "../engine/protocol";
+import type { View } from "../engine/view";
+
+const MOST_VIEWS = 5000;
+
+export interface Recording {
+  /** The position of the first view. */
+  first: number;
+  /** Steps in the whole run, if that is known. */
+  total: number | null;
+  views: View[];
+  /** Single views outside that stretch, at the steps of notes and of `lines`. */
+  apart?: View[];
+  /** Where line steps stop, in order and with none left out between the first and the last. */
+  lines?: number[];
+}
+
+export const viewAt = ({ views, first, apart }: Recording, position: number) =>
+  views[position - first] ?? apart?.find((view) => view.position === position);
+
+/** The view where a move ends, if the recording has it. It knows of no breakpoints. */
+export function viewAfter(recording: Recording, here: number, move: Move): View | undefined {
+  const wanted = destination(recording, here, move);
+  if (wanted === undefined) return;
+  return viewAt(recording, Math.max(0, Math.min(wanted, recording.total ?? Infinity)));
+}
+
+function destination(recording: Recording, here: number, move: Move): number | undefined {
+  switch (move.to) {
+    case "step":
+      return here + 1;
+    case "back":
+      return here - 1;
+    case "position":
+      return move.position;
+    case "end":
+    case "continue":
+      return Infinity;
+    case "line":
+    case "lineBack":
+      return lineFrom(recording, here, move.to);
+  }
+}
+
+function lineFrom({ lines = [], total }: Recording, here: number, to: "line" | "lineBack") {
+  if (here === (to === "line" ? total : 0)) return here;
+  const [before, after] = [lines.findLast((at) => at < here), lines.find((at) => at > here)];
+  const isCovered = lines.includes(here) || (before !== undefined && after !== undefined);
+  return isCovered ? (to === "line" ? after : before) : undefined;
+}
+
+type Tree = Record<string, unknown>;
+
+const isTree = (value: unknown): value is Tree =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Objects merge key by key, and anything else replaces. What did not change is shared. */
+export function patched(base: unknown, patch: unknown): unknown {
+  if (!isTree(base) || !isTree(patch)) return patch;
+  const changes = Object.entries(patch).map(([key, value]) => [key, patched(base[key], value)]);
+  return { ...base, ...Object.fromEntries(changes) };
+}
+
+/** Makes whole views of the stored patches. Throws if they are damaged. */
+export function expanded<Stored extends Recording>(stored: Stored): Stored {
+  if (!(stored.views.length > 0 && stored.views.length <= MOST_VIEWS)) {
+    throw new Error("The recording has no steps, or too many.");
+  }
+  const views: View[] = [];
+  for (const patch of stored.views) {
+    const view = patched(views.at(-1), patch) as View;
+    if (view.position !== stored.first + views.length || typeof view.frame.pc !== "number") {
+      throw new Error("The recording has lost a step.");
+    }
+    views.push(view);
+  }
+  const apart: View[] = [];
+  for (const patch of stored.apart?.slice(0, MOST_VIEWS) ?? []) {
+    apart.push(patched(apart.at(-1) ?? views.at(-1), patch) as View);
+  }
+  return { ...stored, views, apart };
+}
