@@ -8,6 +8,7 @@ import pytest
 
 from e2e.blog import ADDITION, iframe, recorded_fragment
 from e2e.harness import installed_firefox, installed_webkit
+from tests.openings import COUNTDOWN, shared_fragment
 from tests.releases import stored, stored_text
 
 WAIT_SECONDS = 60
@@ -92,6 +93,15 @@ def test_steps_through_a_link_and_keeps_the_step_on_reload(other, site_url):
     )
     other.driver.refresh()
     assert other.stack_at(2) == ["0x2", "0x3"]
+
+
+def test_steps_from_a_links_recording_and_goes_on_in_python(other, site_url):
+    other.visit(f"{site_url}#{shared_fragment(COUNTDOWN, 20)}")
+    other.find('body[data-recorded][data-step="20"]')
+    other.press("Step")
+    assert other.stack_at(21) == ["0x2", "0x6", "0x6"]
+    other.press("Run")
+    other.find('body[data-step="66"][data-state="done"]')
 
 
 def test_hashes_through_javascript(other, site_url):

@@ -56,6 +56,13 @@ def test_plain_hex_needs_no_part_and_a_part_that_fails_to_come_is_asked_for_agai
     assert [url for url in urls if re.search("contracts|chain", url)] == []
 
 
+def test_no_script_imports_a_workers_own_which_webkit_would_then_run_twice():
+    scripts = list(built_site().glob("assets/*.js"))
+    imports = re.compile(r"""(?:from|import)\W{1,3}\./[\w.]+\.worker-""")
+    assert len(scripts) > 10
+    assert [one.name for one in scripts if imports.search(one.read_text())] == []
+
+
 def test_a_host_that_sends_a_page_for_every_file_is_reported(page, site_url):
     answer = {"body": "<html>", "content_type": "application/wasm"}
     page.context.route("**/*.wasm", lambda route: route.fulfill(**answer))

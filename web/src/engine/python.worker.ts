@@ -2,7 +2,6 @@
 
 import * as files from "virtual:python";
 import type { PyodideAPI } from "pyodide";
-import { hashes } from "./crypto";
 import { Downloads, downloadNow, gunzip, urlOf } from "./downloads";
 import type { Loading, WorkerMessage } from "./messages";
 
@@ -73,11 +72,13 @@ async function loadRuntime(): Promise<PyodideAPI> {
 async function start(): Promise<(request: string) => string> {
   const loading = Promise.all([
     loadRuntime(),
+    // Both, so that what they share is not in this script. WebKit runs it again if it is imported.
+    import("./crypto"),
     import("./crypto-curves"),
     downloads.fetch(files.wheel).then(gunzip),
   ]);
   report("downloading");
-  const [pyodide, { curves }, wheel] = await loading;
+  const [pyodide, { hashes }, { curves }, wheel] = await loading;
   report("installing");
   pyodide.pyimport("late_imports").install((part: string) => downloadNow(files.parts[part] ?? ""));
   pyodide.FS.writeFile(`/tmp/${files.wheelName}`, new Uint8Array(wheel));
