@@ -36,8 +36,9 @@ class Browser:
 
     def stack_at(self, step, state="paused"):
         self.find(f'body[data-step="{step}"][data-state="{state}"]')
-        words = self.driver.find_elements("css selector", '[aria-label="Stack"] .word')
-        return [word.get_property("textContent") for word in words]
+        # Not by `find_elements`, which would wait its whole minute on an empty stack.
+        words = "document.querySelectorAll('[aria-label=Stack] .word')"
+        return self.driver.execute_script(f"return [...{words}].map((word) => word.textContent)")
 
 
 @contextmanager
@@ -62,11 +63,19 @@ def firefox(profile):
 
 @contextmanager
 def webkit(_profile):
+    from selenium.common import NoSuchFrameException
     from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    def enter(frame):
+        """A lazy frame is blank at first, and this driver fails a search that it outlives."""
+        driver.switch_to.frame(frame)
+        wait = WebDriverWait(driver, WAIT_SECONDS, 0.1, [NoSuchFrameException])
+        wait.until(lambda _: not frame or driver.execute_script("return location.host"))
 
     with WebKitGTK(WebKitGTKOptions(), WebKitGTKService(installed_webkit())) as driver:
         driver.implicitly_wait(WAIT_SECONDS)
-        yield Browser(driver, driver.get, driver.switch_to.frame)
+        yield Browser(driver, driver.get, enter)
 
 
 @pytest.fixture(
@@ -101,7 +110,7 @@ def test_steps_from_a_links_recording_and_goes_on_in_python(other, site_url):
     other.press("Step")
     assert other.stack_at(21) == ["0x2", "0x6", "0x6"]
     other.press("Run")
-    other.find('body[data-step="66"][data-state="done"]')
+    assert other.stack_at(66, "done") == []
 
 
 def test_hashes_through_javascript(other, site_url):
