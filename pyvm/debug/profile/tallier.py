@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pyvm.contracts.source.place import Line
 from pyvm.debug.lines import Lines
 from pyvm.debug.profile.marks import MarkKind, Marks
-from pyvm.debug.steps import gas_left
 from pyvm.engine.counting import CountingEngine, OnHash
 from pyvm.engine.routes import Route
 from pyvm.errors import Failure, LimitError
@@ -78,7 +77,8 @@ class Tallier(CountingEngine):
         self._pending: dict[bytes, list[_Passes]] = defaultdict(list)
         self._paying: list[Line | None] = [None]  # for each frame
         self._turn: _Turn | None = None
-        self._gas_left = gas_left(machine)
+        self._held = [0]  # for each frame, the gas of those that wait for it
+        self._gas_left = machine.frame.gas_left
         self._count_call_without_steps()
 
     def run(
@@ -179,7 +179,11 @@ class Tallier(CountingEngine):
         turn, self._turn = self._turn, None
         if turn is None:
             return
-        machine, frame, left = self.machine, turn.frame, gas_left(self.machine)
+        machine, frame, frames = self.machine, turn.frame, self.machine.frames
+        if len(frames) > len(self._held):
+            self._held.append(self._held[-1] + frame.gas_left)
+        del self._held[len(frames) :]
+        left = self._held[-1] + frames[-1].gas_left
         spent, self._gas_left = self._gas_left - left, left
         turn.last.gas += spent - turn.counted
         depth = frame.message.depth
