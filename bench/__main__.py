@@ -11,6 +11,7 @@ from bench import (
     history,
     interaction,
     native,
+    opening,
     outline,
     precompiles,
     replay,
@@ -27,6 +28,7 @@ from e2e.harness import chromium, served_site
 PARTS: dict[str, Callable[[Browser, str, int], Iterable[str | Figure]]] = {
     "startup": startup.measure,
     "browser": browser.measure,
+    "opening": opening.measure,
     "native": lambda launched, url, rounds: native.measure(rounds),
     "transactions": transactions.measure,
     "precompiles": lambda launched, url, rounds: precompiles.measure(rounds),

@@ -65,12 +65,13 @@ def record_link(session: Session, site: str, fragment: str, position: int) -> Re
 
     parameters = dict(pair.split("=", 1) for pair in fragment.split("&"))
     in_link = draft_of({"s": parameters["s"]}) if "s" in parameters else {}
+    is_surveyed = inspection.profile.totals.steps == timeline.end
     answers: dict[str, Any] = {
         "version": VERSION,
         "scenario": patch(in_link, loaded["scenario"]),
         "understanding": loaded["understanding"],
         # The Gas tab is closed at first, and marks can come late without moving anything.
-        "survey": survey_json(inspection, run.sequence, more=False)
+        "survey": survey_json(inspection, run.sequence, more=not is_surveyed)
         | {"gasByOpcode": [], "marks": []},
     }
     views = drawn(run.cursor.snapshot, range(first, last + 1), _LISTING_ROWS, _LISTING_ROWS)

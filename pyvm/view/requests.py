@@ -12,6 +12,7 @@ from pyvm.errors import InputError
 
 REQUESTS = {
     "load": "running.load",
+    "setOff": "running.set_off",
     "move": "running.move",
     "resume": "running.resume",
     "look": "running.look",

@@ -21,6 +21,7 @@ from pyvm.view.shapes import BreakpointJson, DraftJson
 from pyvm.view.survey import MOST_UNASKED_STEPS, Survey, survey_json, survey_work
 
 _SLICE_SECONDS = 0.02
+_FIRST_SLICE_SECONDS = 0.1  # too soon for Pause, and most moves then need no word of their progress
 _SURVEY_SECONDS = 0.006
 
 
@@ -97,6 +98,7 @@ class Run:
 
 class _Loaded:
     run: Run | None = None
+    is_refused = False  # the last draft had problems, so the run is that of an earlier one
 
 
 def run_of(session: Session) -> Run:
@@ -109,21 +111,38 @@ def run_of(session: Session) -> Run:
 def load(session: Session, draft: DraftJson) -> Loaded:
     """Leaves the run at step 0 of `moment.call`, with the moment's breakpoints."""
     scenario, loaded = read_draft(draft)
+    session.part(_Loaded).is_refused = scenario is None
     if scenario is not None:
         session.part(_Loaded).run = Run(scenario, session.part(NameTable), session.part(FastEngine))
         gc.collect()  # the last run has cycles, and may hold hundreds of megabytes
     return loaded
 
 
+def set_off(session: Session) -> dict[str, None]:
+    """Goes some of the way to the moment. The page sends it behind `load`, and is then busy."""
+    if not session.part(_Loaded).is_refused:
+        run = run_of(session)
+        step = run.scenario.moment.step
+        moment: Move = {"to": "end"} if step == "end" else {"to": "position", "position": step}
+        work_for(run.moving(moment), _FIRST_SLICE_SECONDS)
+        if run.cursor:
+            run.cursor.pause()
+    return {}
+
+
 def move(session: Session, move: Move, windows: Windows) -> Progress:
     run = run_of(session)
     run.move = run.moving(move)
-    return resume(session, windows)
+    return _go_on(session, windows, _FIRST_SLICE_SECONDS)
 
 
 def resume(session: Session, windows: Windows) -> Progress:
+    return _go_on(session, windows, _SLICE_SECONDS)
+
+
+def _go_on(session: Session, windows: Windows, seconds: float) -> Progress:
     run = run_of(session)
-    if run.move and work_for(run.move, _SLICE_SECONDS):
+    if run.move and work_for(run.move, seconds):
         return run.progress(moving=True, view=None)
     return look(session, windows)
 

@@ -51,8 +51,12 @@ export class Engine {
   /** Answered in order. Waits while Python loads, and through a failed load until `restart`. */
   request<Op extends keyof Requests>(op: Op, args: Requests[Op][0]): Promise<Requests[Op][1]> {
     return new Promise((resolve, reject) => {
-      this.queue.push({ json: JSON.stringify({ op, ...args }), resolve, reject });
-      if (this.queue.length === 1) this.sendFirst();
+      const json = JSON.stringify({ op, ...args });
+      this.queue.push({ json, resolve, reject });
+      if (this.status.peek().state !== "ready") return;
+      // Even behind others, so that the worker never waits for a busy page.
+      this.worker?.postMessage(json);
+      if (this.queue.length === 1) this.watchFirst();
     });
   }
 
@@ -89,7 +93,10 @@ export class Engine {
     else if (message.state === "failed") this.fail(message.reason);
     else {
       // Before the status changes, since its subscribers may make requests of their own.
-      if (message.state === "ready") this.send(this.queue[0]);
+      if (message.state === "ready") {
+        for (const { json } of this.queue) this.worker?.postMessage(json);
+        this.watchFirst();
+      }
       this.status.value = message;
     }
   }
@@ -97,20 +104,14 @@ export class Engine {
   private settle(json: string): void {
     clearTimeout(this.watchdog);
     const pending = this.queue.shift();
-    this.sendFirst();
+    this.watchFirst();
     const reply: { ok: never } | { error: string } = JSON.parse(json);
     if ("error" in reply) pending?.reject(new Error(reply.error));
     else pending?.resolve(reply.ok);
   }
 
-  private sendFirst(): void {
-    if (this.status.peek().state === "ready") this.send(this.queue[0]);
-  }
-
-  private send(pending: Pending | undefined): void {
-    if (!pending) return;
-    this.worker?.postMessage(pending.json);
-    this.watch(HANG_SECONDS * 1000, "hung");
+  private watchFirst(): void {
+    if (this.queue.length > 0) this.watch(HANG_SECONDS * 1000, "hung");
   }
 
   private watch(milliseconds: number, cause: Cause): void {

@@ -713,6 +713,8 @@ export interface Requests {
   removeContract: [{ draft: Draft; name: string }, ChangedDraft];
   resume: [{ windows: Windows }, Progress];
   search: [{ code: string; query: string }, Matches];
+  /** Goes some of the way to the moment. The page sends it behind `load`, and is then busy. */
+  setOff: [Record<string, never>, Record<string, null>];
   /** Works for a few milliseconds. */
   survey: [Record<string, never>, Survey];
   /** EIP-3155 lines, a slice at a time; `restart` on the first request. */

@@ -7,7 +7,7 @@ import type { Breakpoint, Draft, Scenario } from "../engine/scenario";
 import type { ListName, View, Windows } from "../engine/view";
 import { viewAfter } from "./recording";
 import { type Opening, StandIn } from "./stand-in";
-import { Surveyor } from "./surveyor";
+import { SHORT_RUN, Surveyor } from "./surveyor";
 
 const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
 
@@ -15,6 +15,8 @@ const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", 
 export const BYTECODE_FILE = -1;
 
 const PATIENCE_MS = 3000;
+/** Between two showings of a long move's progress. Painting it takes processor time from the move. */
+const PROGRESS_MS = 150;
 /** How long Python may work unseen behind a recording, before its progress is shown. */
 const CATCH_UP_MS = 3000;
 
@@ -116,7 +118,10 @@ export class Run {
     if (!standIn) this.stop();
     this.notice.value = null;
     return this.enqueue(async () => {
-      const loaded = await this.engine.request("load", { draft });
+      const loading = this.engine.request("load", { draft });
+      // If it fails, so does the move after it, which says why.
+      if (draft.moment?.step && !standIn) this.engine.request("setOff", {}).catch(() => {});
+      const loaded = await loading;
       const { scenario } = loaded;
       if (scenario && this.standIn.peek()) {
         // Otherwise the recording is of a later document, whose own load is still to come.
@@ -211,7 +216,9 @@ export class Run {
     this.travel(moveTo(step));
     // A short run is surveyed at once, so that its timeline is whole from the start. When the page
     // is starting, the first step matters more.
-    this.enqueue(async () => starting || this.surveyor.lookAhead()).then(() => {
+    this.enqueue(
+      async () => starting || this.position.peek() > SHORT_RUN || this.surveyor.lookAhead(),
+    ).then(() => {
       if (this.scenario.peek() === scenario) this.arriving.value = false;
     });
   }
@@ -294,10 +301,14 @@ export class Run {
   /** Makes a move in slices, until it ends or its epoch does. */
   private async drive(move: Move, epoch: number): Promise<void> {
     let progress = await this.engine.request("move", { move, windows: this.following() });
+    let shownAt = -Infinity;
     while (progress.moving) {
       this.searching = !isSingle(move) && move.to !== "position";
-      this.arriving.value = false;
-      this.show(progress);
+      if (performance.now() - shownAt > PROGRESS_MS) {
+        shownAt = performance.now();
+        this.show(progress);
+        this.arriving.value = false;
+      }
       const op = epoch === this.epoch ? "resume" : "look";
       progress = await this.engine.request(op, { windows: this.following() });
     }

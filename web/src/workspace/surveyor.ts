@@ -9,7 +9,7 @@ const DEFERENCE_MS = 350;
 const LOOK_AHEAD_MS = 120;
 const REDRAW_MS = 250;
 /** Steps. Such a run can be profiled at once too, so its panels are settled before it is stepped. */
-const SHORT_RUN = 5000;
+export const SHORT_RUN = 5000;
 
 export class Surveyor {
   readonly survey = signal<Survey | null>(null);

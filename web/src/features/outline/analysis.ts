@@ -46,7 +46,9 @@ export class Analysis {
   follow(): () => void {
     const { run } = this.workspace;
     const name = computed(() =>
-      run.arriving.value || run.standIn.value ? undefined : run.view.value?.frame.code,
+      run.arriving.value || run.activity.value || run.standIn.value
+        ? undefined
+        : run.view.value?.frame.code,
     );
     const address = computed(() => run.view.value?.frame.address ?? "0x0");
     // All of a scenario that an outline depends on. Typing an argument changes none of it.

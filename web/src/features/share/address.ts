@@ -29,6 +29,7 @@ import { previewAt, welcomeOpening } from "./preview";
 
 /** A write costs more than a step, and Safari allows only 100 in 30 seconds. */
 const REST_MS = 320;
+const PREVIEW_AFTER_MS = 100;
 /** Firefox's limit on an address is 1 MiB. */
 const LONGEST_FRAGMENT = 1_000_000;
 
@@ -121,6 +122,21 @@ class Address {
     const { hash, href } = location;
     const reply = draftAt(workspace.engine, hash).then((draft) => ({ draft }), problemOf);
     let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    if (workspace.engine.status.peek().state === "ready") {
+      // Python answers sooner than a preview could be drawn.
+      this.isResolving = true;
+      workspace.hold(released);
+      const early = await Promise.race([
+        reply,
+        new Promise<void>((late) => setTimeout(late, PREVIEW_AFTER_MS)),
+      ]);
+      if (location.hash !== hash) return release();
+      if (early && "draft" in early) {
+        this.show(early, isFirst);
+        return release();
+      }
+    }
     const isWanted = () => this.present.opened === mine;
     const previewed = previewAt(hash, workspace.run).then(({ draft, opening }) => {
       // What has been typed already stays.
@@ -132,7 +148,7 @@ class Address {
       }
       return { preview: this.present.draft, opening };
     });
-    workspace.hold(new Promise<void>((resolve) => (release = resolve)), previewed);
+    workspace.hold(released, previewed);
     this.show({ draft: { program: { source: "" } } }, isFirst);
     this.isResolving = true;
     let mine = this.present.opened;
