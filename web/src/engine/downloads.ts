@@ -2,57 +2,51 @@
 
 import type { Asset } from "virtual:python";
 
-/** A multiple of three, so that the pieces join without padding. */
-const BASE64_PIECE = 3 * 4096;
-
 export class Downloads {
   loaded = 0;
   total = 0;
+  /** One for each file. It is rejected, with the file's name, unless all of that comes. */
+  readonly arrivals: Promise<void>[] = [];
 
   constructor(private readonly onProgress: () => void) {}
 
-  async fetch(asset: Asset): Promise<ArrayBuffer> {
+  /** The file can be read while it is coming. If it fails to, only `arrivals` says why. */
+  open(asset: Asset): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
     this.total += asset.size;
-    try {
-      // Low, so that the page's own files come first.
-      const response = await fetch(asset.url, { priority: "low" });
-      if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      const counted = response.body?.pipeThrough(this.counter());
-      const bytes = await new Response(counted).arrayBuffer();
-      if (bytes.byteLength === asset.size) return bytes;
-      throw new Error("the server sent another file in its place");
-    } catch (error) {
+    return new Promise((resolve) => {
       const name = asset.url.split("/").pop();
-      throw new Error(`${name} could not be downloaded: ${(error as Error).message}`);
-    }
-  }
-
-  private counter(): TransformStream<Uint8Array, Uint8Array> {
-    return new TransformStream({
-      transform: (chunk, output) => {
-        this.loaded += chunk.length;
-        this.onProgress();
-        output.enqueue(chunk);
-      },
+      this.arrivals.push(
+        this.receive(asset, resolve).catch((error) => {
+          throw new Error(`${name} could not be downloaded: ${error.message}`);
+        }),
+      );
     });
   }
-}
 
-export function gunzip(bytes: ArrayBuffer): Promise<ArrayBuffer> {
-  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).arrayBuffer();
-}
-
-/** In a sandboxed frame, which has no origin, WebKit lets a worker read no blob. */
-export function urlOf(bytes: ArrayBuffer, type: string): string {
-  if (origin !== "null") return URL.createObjectURL(new Blob([bytes], { type }));
-  const pieces = [];
-  for (let start = 0; start < bytes.byteLength; start += BASE64_PIECE) {
-    const piece = new Uint8Array(bytes.slice(start, start + BASE64_PIECE));
-    pieces.push(btoa(Reflect.apply(String.fromCharCode, null, piece)));
+  private async receive(
+    asset: Asset,
+    hand: (bytes: ReadableStream<Uint8Array<ArrayBuffer>>) => void,
+  ): Promise<void> {
+    // Low, so that the page's own files come first.
+    const response = await fetch(asset.url, { priority: "low" });
+    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+    const reader = response.body.getReader();
+    let size = 0;
+    let output: ReadableStreamDefaultController | undefined;
+    hand(new ReadableStream({ start: (controller) => (output = controller) }));
+    for (let next = await reader.read(); next.value; next = await reader.read()) {
+      size += next.value.length;
+      this.loaded += next.value.length;
+      this.onProgress();
+      output?.enqueue(next.value);
+    }
+    if (size !== asset.size) throw new Error("the server sent another file in its place");
+    output?.close();
   }
-  return `data:${type};base64,${pieces.join("")}`;
 }
+
+export const gunzip = (bytes: ReadableStream<Uint8Array<ArrayBuffer>>) =>
+  new Response(bytes.pipeThrough(new DecompressionStream("gzip")));
 
 /** Blocks the worker, since Python cannot wait for a promise in the middle of an `import`. */
 export function downloadNow(url: string): ArrayBuffer {

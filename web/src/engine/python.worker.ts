@@ -2,7 +2,7 @@
 
 import * as files from "virtual:python";
 import type { PyodideAPI } from "pyodide";
-import { Downloads, downloadNow, gunzip, urlOf } from "./downloads";
+import { Downloads, downloadNow, gunzip } from "./downloads";
 import type { Loading, WorkerMessage } from "./messages";
 
 const PROGRESS_MS = 50;
@@ -39,33 +39,39 @@ function report(stage: Loading["stage"]): void {
 }
 
 /** Pyodide waits for ever if its WebAssembly will not compile, so a slow start is looked into. */
-function explainSlowStart(wasm: ArrayBuffer): () => void {
-  const compile = () => WebAssembly.compile(wasm).catch(fail);
-  const timer = setTimeout(compile, SLOW_START_MS);
+function explainSlowStart(): () => void {
+  const compile = async () =>
+    WebAssembly.compile(await (await fetch(files.wasm.url)).arrayBuffer());
+  const timer = setTimeout(() => compile().catch(fail), SLOW_START_MS);
   return () => clearTimeout(timer);
 }
 
-/** Pyodide reports neither progress nor failure, so it is handed files that have already come. */
+/**
+ * Pyodide reports neither progress nor failure, so its own `fetch` is answered with downloads that
+ * do. The WebAssembly is then compiled as it comes.
+ */
 async function loadRuntime(): Promise<PyodideAPI> {
-  const [wasm, stdlib, loader, glue] = await Promise.all([
-    downloads.fetch(files.wasm),
-    downloads.fetch(files.stdlib).then(gunzip),
+  const headers = { "Content-Type": "application/wasm" };
+  const wasm = downloads.open(files.wasm).then((bytes) => new Response(bytes, { headers }));
+  const stdlib = downloads.open(files.stdlib).then(gunzip);
+  const [loader, glue] = await Promise.all([
     import(/* @vite-ignore */ files.loader.url) as Promise<typeof import("pyodide")>,
     import(/* @vite-ignore */ files.glue.url),
   ]);
-  report("starting");
-  const [wasmUrl, stdLibURL] = [urlOf(wasm, "application/wasm"), urlOf(stdlib, "application/zip")];
-  const started = explainSlowStart(wasm);
+  const indexURL = new URL("handed/", files.wasm.url).href;
+  const handed: Record<string, Promise<Response>> = {
+    [`${indexURL}pyodide.asm.wasm`]: wasm,
+    [`${indexURL}python_stdlib.zip`]: stdlib,
+  };
+  const download = fetch;
+  self.fetch = (url, options) => handed[String(url)] ?? download(url, options);
   const pyodide = await loader.loadPyodide({
-    // Pyodide appends its file's name, which the `#` makes a fragment.
-    indexURL: `${wasmUrl}#`,
-    stdLibURL,
+    indexURL,
     lockFileContents: files.lockfile,
     createPyodideModule: glue.default,
     stdout: () => {},
   });
-  started();
-  for (const url of [wasmUrl, stdLibURL]) URL.revokeObjectURL(url);
+  self.fetch = download;
   return pyodide;
 }
 
@@ -75,10 +81,14 @@ async function start(): Promise<(request: string) => string> {
     // Both, so that what they share is not in this script. WebKit runs it again if it is imported.
     import("./crypto"),
     import("./crypto-curves"),
-    downloads.fetch(files.wheel).then(gunzip),
+    downloads.open(files.wheel).then((bytes) => gunzip(bytes).arrayBuffer()),
   ]);
   report("downloading");
+  await Promise.race([Promise.all(downloads.arrivals), loading]);
+  report("starting");
+  const started = explainSlowStart();
   const [pyodide, { hashes }, { curves }, wheel] = await loading;
+  started();
   report("installing");
   pyodide.pyimport("late_imports").install((part: string) => downloadNow(files.parts[part] ?? ""));
   pyodide.FS.writeFile(`/tmp/${files.wheelName}`, new Uint8Array(wheel));
