@@ -273,7 +273,8 @@ export class Run {
       // The worker only has to catch up, unless a new one has been put in place meanwhile.
       else if (this.view.peek() === known) await this.engine.request("move", { move, windows: {} });
     }, !long);
-    requestAnimationFrame(() => this.fetchNeighbour(direction));
+    // After the paint, which the worker would otherwise slow.
+    requestAnimationFrame(() => setTimeout(() => this.fetchNeighbour(direction)));
     this.searching = false;
     this.activity.value = null;
     if (long) this.longMoves.value--;
@@ -295,7 +296,8 @@ export class Run {
       const position = here.position + direction;
       const { view } = await this.engine.request("peek", { position, windows: this.following() });
       if (view) this.neighbours.set(position, view);
-    });
+      return view;
+    }).then((view) => view && this.fetchNeighbour(-direction));
   }
 
   /** Makes a move in slices, until it ends or its epoch does. */
