@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../ui/Button";
@@ -6,6 +7,8 @@ import { problemOf } from "../../workspace/preparing";
 import { chainOf } from "./chains";
 import { cancel, progress, typedUrl } from "./node";
 import "./chain.css";
+
+const loadingForm = signal<object | null>(null);
 
 interface Props {
   /** Whose default node is asked when none is typed. */
@@ -44,9 +47,18 @@ export function NodeForm({ chainId, onLoad, isWaiting, children, ...given }: Pro
     setError(url ? null : "Choose a chain, or give a node's URL.");
     if (!url) return;
     isLoading.current = true;
+    loadingForm.value = isLoading;
     await onLoad(url).catch((failure) => setError(problemOf(failure).message));
     isLoading.current = false;
+    if (loadingForm.peek() === isLoading) loadingForm.value = null;
   }
+
+  useEffect(
+    () => () => {
+      if (loadingForm.peek() === isLoading) loadingForm.value = null;
+    },
+    [],
+  );
 
   const shown = error === undefined ? given.error : error;
   return (
@@ -64,7 +76,7 @@ export function NodeForm({ chainId, onLoad, isWaiting, children, ...given }: Pro
         </button>
       </div>
       {isAsked && isWaiting && <p role="status">Waiting for Python…</p>}
-      <Progress />
+      <Progress of={isLoading} />
       {shown && !progress.value && (
         <p role="alert" class="bad">
           {sentence(shown)}
@@ -77,8 +89,9 @@ export function NodeForm({ chainId, onLoad, isWaiting, children, ...given }: Pro
   );
 }
 
-export function Progress() {
-  return progress.value ? (
+/** It shows once: in the form that asked, or else in the Overview. */
+export function Progress({ of = null }: { of?: object | null }) {
+  return progress.value && loadingForm.value === of ? (
     <div class="node-progress">
       <span role="status">{progress.value}…</span>
       <Button label="Cancel" class="small" onClick={cancel} />

@@ -42,7 +42,7 @@ function useOverview(): OverviewReply | undefined {
 
 export function Overview() {
   const workspace = useWorkspace();
-  const { run, history, draft, dispatch } = workspace;
+  const { run, history, draft, unread, problems, dispatch } = workspace;
   const [isOpen, setOpen] = useState(true);
   const reply = useOverview();
   const chain = run.scenario.value?.chain;
@@ -78,6 +78,9 @@ export function Overview() {
   return (
     <Panel name="Overview" detail={detail} tools={tools}>
       <div class="overview-verdict">
+        {(unread.value || problems.value.length > 0) && (
+          <p class="overview-differs">This is still the run from before your change.</p>
+        )}
         {reply?.summary && <Verdict summary={reply.summary} />}
         {reply?.stopped && <p class="bad">{sentence(reply.stopped)}</p>}
         {!reply && <p class="faint">Running to the end…</p>}
@@ -86,7 +89,7 @@ export function Overview() {
             {text}
           </p>
         ))}
-        {!reply?.lacksState && <Progress />}
+        <Progress />
       </div>
       {chain && reply?.lacksState ? (
         <div class="overview-body overview-ask">
