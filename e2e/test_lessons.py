@@ -46,6 +46,8 @@ def test_from_an_author_s_page_to_a_reader_s_phone(ui, new_context, blog):
     ui.field("With calldata").fill(f"0x{4:064x}")
     ui.press("Add a case")
     ui.field("With calldata").last.fill(f"0x{21:064x}")
+    ui.field("Stack, top first").last.fill("7")
+    expect(ui.page.locator(".panel-exercise")).to_contain_text("Nothing has passed these checks")
     ui.press("Take the results from my solution")
     expect(ui.field("Stack, top first").last).to_have_value("0x2a")
     ui.press("Add a hint")
@@ -57,6 +59,8 @@ def test_from_an_author_s_page_to_a_reader_s_phone(ui, new_context, blog):
     starter = DOUBLING.removesuffix("DUP1 ADD")
     ui.code.fill(starter)
     expect(ui.region("Exercise")).to_contain_text("Not yet")
+    expect(ui.region("Exercise")).not_to_contain_text("Nothing has passed")
+    expect(ui.button("Remove this note")).to_be_visible()
     assert ui.page.evaluate(VIOLATIONS) == []
     ui.press("Share")
     expect(ui.field("Snippet")).to_have_value(re.compile("rec="))
@@ -109,6 +113,7 @@ def test_notes_follow_an_edit_or_say_that_they_are_lost(ui):
 def test_the_course_leads_from_a_tour_to_an_exercise(ui):
     ui.example("The stack")
     ui.press("Next note", times=4)
+    expect(ui.button("Remove this note")).to_have_count(0)
     ui.page.get_by_role("link", name="Next lesson").click()
     expect(ui.region("Exercise")).to_contain_text("should be 10, but is 3")
     ui.code.fill("PUSH 0 CALLDATALOAD DUP1 MUL PUSH 1 ADD")

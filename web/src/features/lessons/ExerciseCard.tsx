@@ -18,11 +18,13 @@ interface Props {
   /** Shown once it is solved. */
   onward?: ComponentChildren;
   tools?: ComponentChildren;
+  /** For its author. */
+  warning?: string | false;
 }
 
 const MOST_ROWS = 3;
 
-export function ExerciseCard({ exercise, verdict, onCheck, onward, tools }: Props) {
+export function ExerciseCard({ exercise, verdict, onCheck, onward, tools, warning }: Props) {
   const { task = "", hints = [], editable = ["code"] } = exercise;
   const [revealed, reveal] = useState(0);
   const isSolved = typeof verdict !== "string" && verdict.solved;
@@ -30,6 +32,7 @@ export function ExerciseCard({ exercise, verdict, onCheck, onward, tools }: Prop
     <Panel name="Exercise" detail={`edit the ${editable.join(" and ")}`} tools={tools}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
       <div class="exercise-text" tabIndex={0}>
+        {warning && <p class="bad">{warning}</p>}
         <Markdown text={task} />
         {hints.slice(0, revealed).map((hint, index) => (
           <div key={index} class="hint">

@@ -1,6 +1,7 @@
 /** The page's tour and exercise. */
 
 import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { useWorkspace } from "../../workspace/context";
@@ -13,15 +14,20 @@ import { useVerdict } from "./useVerdict";
 const TOOL = { iconOnly: true, class: "quiet small" };
 
 export function Lesson() {
-  const { draft, history } = useWorkspace();
+  const { draft, history, dialog, run } = useWorkspace();
   const { notes, exercise } = draft.value;
   // Another lesson starts at its first note, with its hints hidden.
   const key = history.value.present.opened;
+  // Whoever opened a finished lesson is its reader, until they take up one of its tools.
+  const takenUp = useRef<object>(null);
+  if (dialog.value === "note" || dialog.value === "exercise") takenUp.current = key;
+  const wasOpened = key.draft.notes?.length || key.draft.exercise || run.standIn.value;
+  const isAuthor = !wasOpened || takenUp.current === key;
   const editsInput = exercise?.editable?.some((part) => part !== "code");
   return (
     <div key={key} class={classes("lesson", editsInput && "edits-input")}>
-      {!!notes?.length && <Tour notes={notes} />}
-      {exercise && <Exercise />}
+      {!!notes?.length && <Tour notes={notes} isAuthor={isAuthor} />}
+      {exercise && <Exercise isAuthor={isAuthor} />}
     </div>
   );
 }
@@ -35,7 +41,7 @@ function Onward() {
   ) : null;
 }
 
-function Tour({ notes }: { notes: AnyNote[] }) {
+function Tour({ notes, isAuthor }: { notes: AnyNote[]; isAuthor: boolean }) {
   const { draft, run, unread, selectedCall, pointer, dispatch, move, openDialog } = useWorkspace();
   const edited = useSignal<AnyNote | null>(null);
   function go({ call = 0, step = 0 }: AnyNote) {
@@ -71,39 +77,48 @@ function Tour({ notes }: { notes: AnyNote[] }) {
         onGo={go}
         onPoint={(to) => (pointer.value = to)}
         onward={draft.value.next && !draft.value.exercise && <Onward />}
-        tools={tools}
+        tools={isAuthor ? tools : undefined}
       />
       {edited.value && <NoteDialog note={edited.value} onClose={() => (edited.value = null)} />}
     </>
   );
 }
 
-function Exercise() {
+function Exercise({ isAuthor }: { isAuthor: boolean }) {
   const { draft, run, engine, unread, problems, dispatch, openDialog } = useWorkspace();
   const verdict = useVerdict(engine, run.standIn.value ? null : run.scenario.value);
   const latest = problems.value.length > 0 ? "Mend the mistake first." : verdict;
+  // Only a solution shows that there is one.
+  const { cases, editable, fixed, maxGas, maxSize } = run.scenario.value?.exercise ?? {};
+  const conditions = JSON.stringify([cases, editable, fixed, maxGas, maxSize]);
+  const met = useRef(new Set<string>()).current;
+  if (typeof verdict === "object" && verdict.solved) met.add(conditions);
+  const isUnproven = isAuthor && !met.has(conditions);
   return (
     <ExerciseCard
+      warning={isUnproven && "Nothing has passed these checks yet. Solve it once before you share."}
       exercise={draft.value.exercise ?? {}}
       verdict={(!unread.value && latest) || "Checking…"}
       onward={<Onward />}
       tools={
-        <>
-          <Button
-            {...TOOL}
-            label="Edit the exercise"
-            icon="pencil"
-            onClick={() => openDialog("exercise")}
-          />
-          <Button
-            {...TOOL}
-            label="Remove the exercise"
-            icon="close"
-            onClick={() =>
-              dispatch({ ...setField("exercise", ""), announce: "The exercise was removed." })
-            }
-          />
-        </>
+        isAuthor && (
+          <>
+            <Button
+              {...TOOL}
+              label="Edit the exercise"
+              icon="pencil"
+              onClick={() => openDialog("exercise")}
+            />
+            <Button
+              {...TOOL}
+              label="Remove the exercise"
+              icon="close"
+              onClick={() =>
+                dispatch({ ...setField("exercise", ""), announce: "The exercise was removed." })
+              }
+            />
+          </>
+        )
       }
     />
   );
