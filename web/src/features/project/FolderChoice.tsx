@@ -17,7 +17,7 @@ export function FolderChoice() {
       hint="Open a Foundry or Hardhat folder. It stays in this browser."
       icon="folder"
       iconOnly
-      class="quiet small"
+      class="quiet small not-on-phones"
       onClick={choose}
     />
   );
