@@ -157,11 +157,14 @@ function setLanguage(workspace: Workspace, view: EditorView, language: Language)
   if (syntax.get(view.state) !== wanted) view.dispatch({ effects: syntax.reconfigure(wanted) });
   if (language !== "evm") return;
   // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
-  import("./assist").then(
-    ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist(workspace)) }),
-    // The editor works without completion.
-    () => {},
-  );
+  // After the paint, which it would hold up.
+  new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))
+    .then(() => import("./assist"))
+    .then(
+      ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist(workspace)) }),
+      // The editor works without completion.
+      () => {},
+    );
 }
 
 /** Keeps the marks up to date without rendering the component at each step. */

@@ -131,7 +131,10 @@ class Address {
         reply,
         new Promise<void>((late) => setTimeout(late, PREVIEW_AFTER_MS)),
       ]);
-      if (location.hash !== hash) return release();
+      if (location.hash !== hash) {
+        this.isResolving &&= isLink(location.hash);
+        return release();
+      }
       if (early && "draft" in early) {
         this.show(early, isFirst);
         return release();
