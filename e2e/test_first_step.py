@@ -88,7 +88,10 @@ def test_python_replaces_what_a_recording_claims(page, site_url):
 
 @pytest.mark.parametrize(
     "spoil",
-    [lambda one: one["views"][0].update(program=None), lambda one: one.update(scenario={})],
+    [
+        lambda one: one["views"][0].update(program=None),
+        lambda one: one.update(scenario={"calls": 7}),
+    ],
     ids=["view", "scenario"],
 )
 def test_a_link_whose_recording_cannot_be_drawn_opens_all_the_same(page, site_url, spoil):

@@ -24,6 +24,7 @@ def test_a_link_that_is_long_anyway_has_a_bounded_recording():
     fragment = shared_fragment(source, 80)
     assert recording_in(fragment)["views"][-1]["done"]
     assert len(fragment.partition("&rec=2.")[2]) <= 6_000
+    assert "program" not in recording_in(fragment)["scenario"]  # the link has it already
 
 
 def test_the_dictionary_is_the_one_that_links_in_use_were_packed_with():

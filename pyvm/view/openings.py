@@ -14,7 +14,7 @@ from pyvm.view.recording import Stored, drawn, packed, patch, recording_of, stor
 from pyvm.view.running import load, run_of, survey
 from pyvm.view.session import Session
 from pyvm.view.shapes import DraftJson
-from pyvm.view.survey import survey_json
+from pyvm.view.survey import Survey, survey_json
 
 VERSION = 2
 _CHAT_CHARACTERS = 2_000  # a recording never takes a link past this
@@ -29,8 +29,6 @@ class RecordedLink(TypedDict):
 
 def whole_opening(draft: DraftJson) -> Stored:
     """For a short run, which is surveyed to its end."""
-    from pyvm.view.call_list import call_list  # late: a link to plain hex needs no contracts/
-
     session = Session()
     loaded = load(session, draft)
     while (surveyed := survey(session))["more"]:
@@ -43,37 +41,34 @@ def whole_opening(draft: DraftJson) -> Stored:
         "scenario": loaded["scenario"],
         "understanding": loaded["understanding"],
         "survey": surveyed,
-        "callList": call_list(draft, surveyed["contracts"]),
+        "callList": _call_list(draft, surveyed),
     }
 
 
 def record_link(session: Session, site: str, fragment: str, position: int) -> RecordedLink:
-    """`fragment` is the link to this position of the loaded run.
-
-    Only steps that have run are recorded, so this is quick however long the run is.
-    """
+    """`fragment` is the link to this position of the loaded run, which need not be run again."""
     run = run_of(session)
     if run.cursor is None or run.move:
         return {"fragment": fragment}
     inspection = run.cursor.inspection
     timeline = inspection.timeline
-    known = timeline.frontier - (timeline.end is None)
-    first, last = max(position - _STEPS_BEFORE, 0), min(position + _STEPS_AFTER, known)
-    scenario, loaded = read_draft(open_text(f"#{fragment}")["draft"])
+    first, last = max(position - _STEPS_BEFORE, 0), timeline.seek(position + _STEPS_AFTER).position
+    draft = open_text(f"#{fragment}")["draft"]
+    scenario, loaded = read_draft(draft)
     if scenario is None or last < position:
         return {"fragment": fragment}
 
-    parameters = dict(pair.split("=", 1) for pair in fragment.split("&"))
-    in_link = draft_of({"s": parameters["s"]}) if "s" in parameters else {}
     is_surveyed = inspection.profile.totals.steps == timeline.end
     answers: dict[str, Any] = {
         "version": VERSION,
-        "scenario": patch(in_link, loaded["scenario"]),
+        "scenario": patch(_seen_in(fragment), loaded["scenario"]),
         "understanding": loaded["understanding"],
         # The Gas tab is closed at first, and marks can come late without moving anything.
         "survey": survey_json(inspection, run.sequence, more=not is_surveyed)
         | {"gasByOpcode": [], "marks": []},
     }
+    if len(scenario.calls) > 1 or scenario.artifacts or scenario.calls[0].form:
+        answers["callList"] = _call_list(draft, answers["survey"])
     views = drawn(run.cursor.snapshot, range(first, last + 1), _LISTING_ROWS, _LISTING_ROWS)
     start = f"{fragment}&rec={VERSION}."
     is_long = len(site + fragment) >= _CHAT_CHARACTERS
@@ -88,6 +83,22 @@ def record_link(session: Session, site: str, fragment: str, position: int) -> Re
         else:
             last -= 1
     return {"fragment": fragment}
+
+
+def _seen_in(fragment: str) -> DraftJson:
+    """What the page reads in a link by itself, and the recording need not repeat."""
+    name, _, value = fragment.partition("&")[0].partition("=")
+    seen = draft_of({name: value}) if name == "s" else {"program": {"source": value}}
+    program = seen["program"]
+    if "code" not in program:  # only plain hex goes without
+        program["code"] = "0x" + program["source"].removeprefix("0x")
+    return seen
+
+
+def _call_list(draft: DraftJson, surveyed: Survey) -> object:
+    from pyvm.view.call_list import call_list  # late: a link to plain hex needs no contracts/
+
+    return call_list(draft, surveyed["contracts"])
 
 
 def _common_text() -> bytes:

@@ -707,7 +707,7 @@ export interface Requests {
   /** Sourcify's, for the addresses that it knows. */
   readVerified: [{ replies: string[] }, ProjectNeeds];
   record: [{ scenario: Scenario }, Recorded];
-  /** `fragment` is the link to this position of the loaded run. Only steps that have run are recorded, so this is quick however long the run is. */
+  /** `fragment` is the link to this position of the loaded run, which need not be run again. */
   recordLink: [{ site: string; fragment: string; position: number }, RecordedLink];
   reference: [{ fork: string }, Reference];
   removeContract: [{ draft: Draft; name: string }, ChangedDraft];

@@ -36,11 +36,10 @@ async function recorded(hash: string, linked: Draft): Promise<Required<Preview>>
   const given = parameters(hash);
   const packed = given.get("rec")?.match(/^2\.(.*)/)?.[1] ?? "";
   const read = (await readRecording(packed, hash.slice(1), { version: 2, dictionary })) as Opening;
-  const scenario = patched(given.has("s") ? linked : {}, read.scenario) as Scenario;
+  const { source } = previewOf(linked);
+  const program = { code: `0x${source.replace(/^0x/, "")}`, ...linked.program };
+  const scenario = patched({ ...linked, program }, read.scenario) as Scenario;
   const step = given.get("step") === "end" ? "end" : Number(given.get("step"));
-  // The recording may add to the text that the link holds, but not stand for another.
-  const source = previewOf(linked).source || scenario.program.source;
-  if (scenario.program.source !== source) throw new Error("The recording is of other code.");
   const draft = { ...scenario, moment: { ...scenario.moment, step } } satisfies Scenario;
   return { draft, opening: { ...read, scenario } };
 }
