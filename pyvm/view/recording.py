@@ -93,7 +93,7 @@ def drawn(
     """A listing of up to `whole` rows is drawn whole. Of a longer one, `part` rows are."""
     first_rows: Window = {"start": 0, "count": 32, "follow": True}
     windows = cast(Windows, dict.fromkeys(Windows.__annotations__, first_rows))
-    viewer, views, top_row = Viewer(), {}, 0
+    viewer, views, top_row = Viewer(), {}, -part  # out of reach, so the first is centred
     for position in positions:
         snapshot = snapshot_at(position)
         count = whole if len(viewer.listing(snapshot)) <= whole else part
