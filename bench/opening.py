@@ -40,8 +40,8 @@ OPEN = """async (fragment) => {
 def measure(browser: Browser, url: str, rounds: int) -> Report:
     """The first round is left out: in it the browser is still compiling both engines."""
     ours, theirs = defaultdict[str, list[float]](list), defaultdict[str, list[float]](list)
-    viewport = {"width": 1440, "height": 900}
-    with browser.new_page(viewport=viewport) as page, browser.new_page() as peer:
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    with page, browser.new_page() as peer:
         peer.add_script_tag(path=PEERS / "build" / "ethereumjs.js")
         page.goto(f"{url}#{BETWEEN}&step=end")
         page.wait_for_selector("body[data-state=done]")

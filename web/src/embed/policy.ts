@@ -12,7 +12,7 @@ export function confineToSite(): void {
     "default-src 'none'",
     `script-src 'self' ${site} 'wasm-unsafe-eval'`,
     `worker-src 'self' ${site} data:`,
-    `connect-src 'self' ${site} blob: data:`,
+    `connect-src 'self' ${site}`,
     `style-src 'self' ${site} 'unsafe-inline'`,
     "img-src data:",
     "base-uri 'none'",
