@@ -34,7 +34,7 @@ format: .venv/.dev $(NODE_MODULES)
 	$(PY) web/tooling/generate.py
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-	cd web && npx biome check --write .
+	cd web && npx biome check --write . ../bench/peers/*.js
 
 test-firefox: site chromium .venv/.firefox
 	$(PY) -m e2e.install_browser firefox

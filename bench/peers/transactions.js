@@ -34,7 +34,11 @@ async function stateOf(accounts, common) {
     await state.putAccount(address, new Account(BigInt(nonce ?? 0), BigInt(balance ?? 0)));
     if (code) await state.putCode(address, hexToBytes(code));
     for (const [slot, value] of Object.entries(storage ?? {})) {
-      await state.putStorage(address, hexToBytes(slot), hexToBytes(value.replace(/^0x(00)*/, "0x")));
+      await state.putStorage(
+        address,
+        hexToBytes(slot),
+        hexToBytes(value.replace(/^0x(00)*/, "0x")),
+      );
     }
   }
   return state;
