@@ -62,6 +62,7 @@ def test_a_step_that_hangs_can_be_paused(ui):
     ui.code.fill(SLOW_STEP)
     ui.press("Run")
     ui.wait("running")
+    ui.page.wait_for_timeout(2000)  # a Pause that comes before the slow step needs no new worker
     ui.press("Pause")
     expect(ui.page.get_by_role("status")).to_contain_text("could not be paused")
     ui.wait("paused", step=0)

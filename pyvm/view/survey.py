@@ -56,6 +56,7 @@ class Survey(TypedDict):
     gasByOpcode: list[OpcodeGas]  # dearest first; a call leaves out what the callee's steps used
     gasByLine: list[LineGas]  # a call to code without lines counts for the line that makes it
     gasOnNoLine: Amount  # the rest of the gas used
+    linesLackHelpers: bool  # in a long run, a compiler's helpers are on no line
     results: list[RunResult | None]  # for each of the scenario's calls; none until it has run
     contracts: list[ContractRow]  # the first 100 accounts with code after the calls that have run
     filled: list[FilledList]  # those that have a row at some step
@@ -87,6 +88,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
         "gasByOpcode": [],
         "gasByLine": [],
         "gasOnNoLine": "0",
+        "linesLackHelpers": False,
         "results": results + [None] * (len(sequence.scenario.calls) - len(results)),
         "contracts": [],
         "filled": [],
@@ -112,6 +114,7 @@ def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -
             if line
         ],
         "gasOnNoLine": str(totals.gas_by_line.get(None, 0)),
+        "linesLackHelpers": profile.lines_lack_helpers,
         "contracts": _contracts(inspection, sequence.worlds[-1]),
         "filled": _filled(counts, totals.runs_by_name, bool(timeline.calls.console.steps)),
     }

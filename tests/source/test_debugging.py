@@ -131,6 +131,23 @@ def test_a_line_that_runs_three_times_stops_three_times(mode):
     assert stops == 3
 
 
+def test_a_run_too_long_to_follow_says_that_its_lines_lack_the_helpers(monkeypatch):
+    def surveyed():
+        page = Page(scenario(BUY, "plain"))
+        while (survey := page.ask("survey"))["more"]:
+            pass
+        on_lines = sum(int(row["gas"]) for row in survey["gasByLine"])
+        assert on_lines + int(survey["gasOnNoLine"]) == int(survey["results"][-1]["gasUsed"])
+        return on_lines, survey["linesLackHelpers"]
+
+    whole, is_lacking = surveyed()
+    assert not is_lacking
+    monkeypatch.setattr("pyvm.debug.profile.statements.MOST_STEPS", 100)
+    own, is_lacking = surveyed()
+    assert is_lacking
+    assert 0 < own < whole
+
+
 @each_mode
 @pytest.mark.parametrize("x", range(1, 6))
 def test_optimised_code_gives_no_step_and_no_gas_to_a_line_that_never_ran(mode, x):

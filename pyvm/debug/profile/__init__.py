@@ -34,6 +34,10 @@ class Profile:
         self._recalling = self._recall(scenario)
         self._statements = StatementGas(start, places, lines)
 
+    @property
+    def lines_lack_helpers(self) -> bool:
+        return self._lines.compiled is not None and self._statements.steps != self.totals.steps
+
     def work(self, steps: int = limits.UNASKED_STEPS) -> Iterator[None]:
         """It goes on from where it was left, to the run's end or this many steps."""
         while self.counts.machine.outcome is None and self.counts.steps < min(steps, self._end):

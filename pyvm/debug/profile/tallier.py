@@ -27,6 +27,7 @@ class Tally:
     line: Line | None
     runs: int = 0
     gas: int = 0
+    owed: int = 0  # beyond the fixed price, and not yet in `gas`
 
 
 class Totals(NamedTuple):
@@ -96,15 +97,14 @@ class Tallier(CountingEngine):
             counted += self._count_pass(code, self._learn(code, Route([frame.pc]), marked=False))
         tallies = self._tallies[code]
         for pc, amount in self.charges.items():
-            tallies[pc].gas += amount
+            tallies[pc].owed += amount
             counted += amount
         last = tallies[frame.pc if has_failed else self.trail[-1].pcs[-1]]
         self._turn = _Turn(frame, request, last, counted, logs + self.marks.totals["log"])
         return done, request
 
     def of_code(self, code: bytes) -> tuple[dict[int, Tally], int]:
-        """Its tallies by pc, and the most gas in one."""
-        self._add_up()
+        """Its tallies by pc, and the most gas in one, as of the last `totals`."""
         tallies = self._tallies[code]
         if code not in self._dearest:
             self._dearest[code] = max((one.gas for one in tallies.values()), default=0)
@@ -132,7 +132,8 @@ class Tallier(CountingEngine):
                 count, passes.count = passes.count, 0
                 for tally in passes.tallies:
                     tally.runs += count
-                    tally.gas += count * tally.price
+                    tally.gas += count * tally.price + tally.owed
+                    tally.owed = 0
             self._dearest.pop(code, None)
         self._pending.clear()
         if len(self._passes) > _MOST_ROUTES:
@@ -185,7 +186,7 @@ class Tallier(CountingEngine):
         del self._held[len(frames) :]
         left = self._held[-1] + frames[-1].gas_left
         spent, self._gas_left = self._gas_left - left, left
-        turn.last.gas += spent - turn.counted
+        turn.last.owed += spent - turn.counted
         depth = frame.message.depth
         if frame.message.code in self._with_lines:
             line = turn.last.line

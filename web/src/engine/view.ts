@@ -348,6 +348,8 @@ export interface Survey {
   gasByLine: LineGas[];
   /** the rest of the gas used */
   gasOnNoLine: Amount;
+  /** in a long run, a compiler's helpers are on no line */
+  linesLackHelpers: boolean;
   /** for each of the scenario's calls; none until it has run */
   results: (RunResult | null)[];
   /** the first 100 accounts with code after the calls that have run */

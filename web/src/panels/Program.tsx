@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Breakpoint } from "../engine/scenario";
 import type { Explanation, ProgramRow, RowLink, View } from "../engine/view";
 import { Button } from "../ui/Button";
-import { classes, counted, grouped, offset, shortened, withGuessInSight } from "./format";
+import { classes, counted, grouped, offset, rounded, shortened, withGuessInSight } from "./format";
 import { List, topOf } from "./List";
 import { Panel } from "./Panel";
 import type { PanelProps } from "./props";
@@ -185,7 +185,7 @@ function Instruction(props: InstructionProps) {
           )}
           {note && <span class="note">{note}</span>}
         </span>
-        {runs > 0 && <span class="runs" data-gloss={`${grouped(runs)}×`} />}
+        {runs > 0 && <span class="runs" data-gloss={`${rounded(runs)}×`} />}
         {runs > 0 && (
           <span
             class="heat"

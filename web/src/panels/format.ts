@@ -9,6 +9,10 @@ export const READINGS: Reading[] = ["hex", "decimal", "signed", "address", "text
 export const grouped = (amount: Amount | number | bigint) =>
   String(BigInt(amount)).replace(/\B(?=(\d{3})+$)/g, ",");
 
+/** From a million, as 1.2M. */
+export const rounded = (count: number) =>
+  count < 1e6 ? grouped(count) : count.toLocaleString("en-US", { notation: "compact" });
+
 export const counted = (count: number, noun: string) =>
   `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -344,9 +344,11 @@ export class Run {
     batch(() => {
       this.position.value = progress.position;
       this.activity.value = progress.moving ? (progress.activity ?? "Running") : null;
-      if (progress.view) this.view.value = progress.view;
+      // A notice without a view says why the call cannot start.
+      if (progress.view || (progress.notice && !progress.moving)) this.view.value = progress.view;
       if (progress.notice) this.notice.value = progress.notice;
     });
+    this.surveyor.hasReached(progress.position);
   }
 
   /** An `urgent` task does not wait long on a step that is slow to end: it has the worker replaced. */

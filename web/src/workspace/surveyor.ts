@@ -40,6 +40,12 @@ export class Surveyor {
     this.wanted = false;
   }
 
+  /** A survey gives up on a run with no end in sight, and goes on once a move has passed it. */
+  hasReached(position: number): void {
+    const survey = this.survey.peek();
+    if (survey && !survey.more && position > survey.steps) this.wanted = true;
+  }
+
   defer(): void {
     this.notBefore = performance.now() + DEFERENCE_MS;
   }

@@ -188,6 +188,7 @@ function followRun(
       // While the user types, the old figures move with their lines.
       if (fresh()) showGas(view, run.survey.value?.gasByLine.filter(isMine) ?? []);
       else if (!current) showGas(view, []);
+      view.dom.toggleAttribute("data-lacks-helpers", !!run.survey.value?.linesLackHelpers);
     }),
     effect(() => {
       const mine = run.breakpoints.value.flatMap((one) =>
