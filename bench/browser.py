@@ -1,23 +1,34 @@
 """In Chromium: the shipped worker, with checkpoints on, beside @ethereumjs/evm."""
 
 from collections import defaultdict
+from typing import Any
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 
 from bench.figures import Figure, Report
 from bench.ratios import Row, compare, first_and_repeat, scored_of, table
 from bench.workloads import PEERS, Draft, Run, all_workloads, draft
 from e2e.harness import Worker
 
-RUN_TO_END = """async (draft) => {
+_RUN_TO_END = """async (draft) => {
   await request("load", { draft });
   await request("look", { windows: {} });
   const began = performance.now();
   let progress = await request("move", { move: { to: "end" }, windows: {} });
   while (progress.moving) progress = await request("resume", { windows: {} });
-  const { output, gasUsed } = progress.view.result;
-  return [(performance.now() - began) / 1000, output.hex, Number(gasUsed)];
+  return [(performance.now() - began) / 1000, progress.view.result];
 }"""
+
+
+def run_to_end(page: Page, workload: Draft) -> tuple[float, dict[str, Any]]:
+    """The seconds from the request to the final view, and that view's result."""
+    seconds, result = page.evaluate(_RUN_TO_END, workload)
+    return seconds, result
+
+
+def in_worker(page: Page, workload: Draft) -> Run:
+    seconds, result = run_to_end(page, workload)
+    return Run(seconds, result["output"]["hex"], int(result["gasUsed"]))
 
 
 def measure(browser: Browser, url: str, rounds: int) -> Report:
@@ -43,8 +54,8 @@ def passes(
         for number in range(1 + rounds):
             for name, original in workloads.items():
                 workload = unseen(original, number)
-                first[name].append(Run(*ours.evaluate(RUN_TO_END, workload)))
-                repeat[name].append(Run(*ours.evaluate(RUN_TO_END, workload)))
+                first[name].append(in_worker(ours, workload))
+                repeat[name].append(in_worker(ours, workload))
                 peer[name].append(Run(*theirs.evaluate("runOnEthereumjs", workload)))
 
     def rows(part: slice) -> list[Row]:

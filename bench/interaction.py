@@ -7,8 +7,7 @@ from statistics import median, quantiles
 from playwright.sync_api import Browser, Page
 
 from bench.figures import Figure, Report
-from bench.workloads import MAIN, TOKEN, Draft, draft, shared_workload
-from pyvm import assemble
+from bench.workloads import MAIN, TOKEN, Draft, draft, hex_of, shared_workload
 from pyvm.formats.scenario import from_json, to_fragment
 
 # Acts at a random moment of the frame, waits for <body> to change as it should, then for a paint.
@@ -73,10 +72,6 @@ def p95(times: list[float]) -> float:
 def summary(name: str, times: list[float]) -> str:
     figures = f"median {median(times):.1f} ms, 95th percentile {p95(times):.1f} ms"
     return f"{name}: {figures}, of {len(times)}"
-
-
-def hex_of(source: str) -> str:
-    return "0x" + assemble(source, fork="london").hex()
 
 
 def runs() -> Iterator[tuple[str, Draft, int]]:

@@ -4,7 +4,7 @@ from statistics import geometric_mean, median
 
 from playwright.sync_api import Browser
 
-from bench.browser import RUN_TO_END, unseen
+from bench.browser import in_worker, unseen
 from bench.figures import Figure, Report
 from bench.workloads import all_workloads
 from e2e.harness import Worker
@@ -27,7 +27,7 @@ def measure(browser: Browser, url: str, rounds: int) -> Report:
         for name, workload in all_workloads().items():
             times = []
             for number in range(1 + rounds):
-                plain, _, gas_used = page.evaluate(RUN_TO_END, unseen(workload, number))
+                plain, _, gas_used = in_worker(page, unseen(workload, number))
                 surveying, uncovered, gas = page.evaluate(SURVEY)
                 if uncovered or gas != gas_used:
                     raise SystemExit(f"{name}: the survey does not add up to the whole run")

@@ -1,7 +1,7 @@
 """Eight mainnet transactions, with their state at hand and nothing translated.
 
 A time covers checking the transaction, running it and paying for it. No side reads a trie, makes
-a state root or recovers the sender.
+a state root or recovers the sender. In the worker the check is left out, and the final view is in.
 """
 
 import json
@@ -18,9 +18,9 @@ from eth.vm.execution_context import ExecutionContext
 from eth.vm.forks.prague import PragueVM
 from playwright.sync_api import Browser
 
-import pyvm
+from bench.browser import run_to_end
 from bench.figures import Figure, Report
-from bench.workloads import MAIN, PEERS, draft
+from bench.workloads import MAIN, PEERS, draft, hex_of
 from e2e.harness import Worker
 from pyvm import limits
 from pyvm.chain.pasted import read_pasted
@@ -38,16 +38,6 @@ DUP1 PUSH 0 MSTORE
 PUSH {limits.CODE_BYTES // 4} PUSH 0 PUSH 0 CREATE POP
 PUSH 1 SWAP1 SUB DUP1 PUSH again JUMPI
 """
-
-TRANSACT = """async (draft) => {
-  await request("load", { draft });
-  await request("look", { windows: {} });
-  const began = performance.now();
-  let progress = await request("move", { move: { to: "end" }, windows: {} });
-  while (progress.moving) progress = await request("resume", { windows: {} });
-  const { outcome, transactionGas } = progress.view.result;
-  return [(performance.now() - began) / 1000, outcome === "success", Number(transactionGas)];
-}"""
 
 
 class Sample(NamedTuple):
@@ -114,7 +104,7 @@ def on_py_evm(sample: Sample) -> Run:
 
 def crowding_draft(sample: Sample) -> dict[str, Any]:
     """Checked here, on the engine that the worker has too."""
-    crowding = draft({MAIN: "0x" + pyvm.assemble(CROWDING, fork="london").hex()})
+    crowding = draft({MAIN: hex_of(CROWDING)})
     scenario, engine = from_json(crowding), FastEngine()
     code = engine.bytecode(sample.scenario.program.code, sample.scenario.fork)
     start(scenario, scenario.calls[0], starting_world(scenario), engine).run()
@@ -144,7 +134,8 @@ def chromium_rows(browser: Browser, url: str, samples: list[Sample], rounds: int
 
         def in_worker(sample: Sample) -> Run:
             worker.run(crowding)
-            return Run(*ours.evaluate(TRANSACT, to_json(sample.scenario)))
+            seconds, result = run_to_end(ours, to_json(sample.scenario))
+            return Run(seconds, result["outcome"] == "success", int(result["transactionGas"]))
 
         def on_ethereumjs(sample: Sample) -> Run:
             given = {key: sample.recorded[key] for key in ("context", "genesis", "input")}

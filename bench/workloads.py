@@ -49,6 +49,10 @@ def draft(codes: dict[str, str], data: str = "0x", gas: int = 10**9) -> Draft:
     }
 
 
+def hex_of(source: str) -> str:
+    return "0x" + pyvm.assemble(source, fork="london").hex()
+
+
 def shared_workload(name: str) -> Draft:
     """The long case of a benchmark file."""
     path = SHARED / "benchmarks" / f"{name}.json"
@@ -69,7 +73,7 @@ def all_workloads() -> dict[str, Draft]:
             {address: "0x" + evm["deployedBytecode"]["object"] for address, evm in codes.items()},
             f"0x{selector}{int(TOKEN, 16):064x}{2_000:064x}",
         ),
-        "Keccak loop": draft({MAIN: "0x" + pyvm.assemble(KECCAK_LOOP, fork="london").hex()}),
+        "Keccak loop": draft({MAIN: hex_of(KECCAK_LOOP)}),
     }
 
 

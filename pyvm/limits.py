@@ -5,6 +5,7 @@ MIB = 1 << 20
 TEXT_BYTES = 16 * MIB
 CODE_BYTES = 1 * MIB
 LINK_BYTES = 4 * MIB
+CHAT_CHARACTERS = 2_000  # a longer link may be cut short, so no recording takes one past this
 MEMORY_BYTES = 256 * MIB
 HISTORY_BYTES = 64 * 1000 * 1000
 KEPT_BYTES = 256 * MIB  # of logs and new code, in one call

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import click
 
+from pyvm import limits
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.names import name_table
 from pyvm.errors import InputError
@@ -14,7 +15,6 @@ from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.scalars import read_step
 from pyvm.learn.lessons import with_lesson_prepared
 
-_LONGEST_FOR_CHAT = 2_000
 # What the playground gives its own snippets: with two panels, and with the default four.
 _SOURCE_HEIGHT, _BYTECODE_HEIGHT = 380, 540
 _NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
@@ -41,7 +41,7 @@ def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: 
     else:
         address = f"{site_folder(base, '--base')}#{to_fragment(scenario)}"
         click.echo(address)
-        if len(address) > _LONGEST_FOR_CHAT:
+        if len(address) > limits.CHAT_CHARACTERS:
             warning = f"Chat tools may cut a link of {len(address):,} characters."
             click.echo(f"Note: {warning} With --json, this prints a file instead.", err=True)
 

@@ -8,11 +8,11 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from pyvm import limits
 from pyvm.cli.site import built_site
 from pyvm.debug.debugger import Debugger
 from pyvm.debug.timeline import finish, work_for
 from pyvm.view.moment import Viewer, Windows
-from pyvm.view.survey import MOST_UNASKED_STEPS
 
 _SLICE_SECONDS = 0.05  # between two of which the kernel can hear Pause
 _LOOK_AHEAD_SECONDS = 0.3
@@ -43,7 +43,7 @@ class Player(anywidget.AnyWidget):
                 "sources": [{"id": file.id, "text": file.text} for file in scenario.sources],
             },
         )
-        ahead = chain(inspection.timeline.travel(MOST_UNASKED_STEPS), inspection.profile.work())
+        ahead = chain(inspection.timeline.travel(limits.UNASKED_STEPS), inspection.profile.work())
         work_for(ahead, _LOOK_AHEAD_SECONDS)
         self._draw()
         self.on_msg(self._receive)

@@ -7,6 +7,7 @@ when it is built. A link carries a small one, of the steps around the shared mom
 from importlib.resources import files
 from typing import Any, TypedDict
 
+from pyvm import limits
 from pyvm.errors import InputError
 from pyvm.formats.scenario.links import draft_of
 from pyvm.view.documents import open_text, read_draft
@@ -17,7 +18,6 @@ from pyvm.view.shapes import DraftJson
 from pyvm.view.survey import Survey, survey_json
 
 VERSION = 2
-_CHAT_CHARACTERS = 2_000  # a recording never takes a link past this
 _MOST_CHARACTERS = 6_000  # in a link that is past it anyway
 _STEPS_BEFORE, _STEPS_AFTER = 4, 16
 _LISTING_ROWS = 40
@@ -71,8 +71,8 @@ def record_link(session: Session, site: str, fragment: str, position: int) -> Re
         answers["callList"] = _call_list(draft, answers["survey"])
     views = drawn(run.cursor.snapshot, range(first, last + 1), _LISTING_ROWS, _LISTING_ROWS)
     start = f"{fragment}&rec={VERSION}."
-    is_long = len(site + fragment) >= _CHAT_CHARACTERS
-    room = _MOST_CHARACTERS if is_long else _CHAT_CHARACTERS - len(f"{site}#{start}")
+    is_long = len(site + fragment) >= limits.CHAT_CHARACTERS
+    room = _MOST_CHARACTERS if is_long else limits.CHAT_CHARACTERS - len(f"{site}#{start}")
     while first < last:
         stretch = [views[at] for at in range(first, last + 1)]
         recording = packed(stored(scenario, timeline.end, stretch) | answers, _common_text())

@@ -1,7 +1,7 @@
 """Where an embed of compiled source stops when its reader goes line by line."""
 
+from pyvm import limits
 from pyvm.debug.inspection import Inspection
-from pyvm.view.survey import MOST_UNASKED_STEPS
 
 _MOST_EACH_WAY = 60
 
@@ -27,7 +27,7 @@ def line_stops(inspection: Inspection, shown: int) -> list[int]:
 def _next_stop(inspection: Inspection, here: int, is_back: bool) -> int | None:
     search = inspection.lines.find(here, "line", is_back)
     try:
-        while inspection.timeline.frontier <= MOST_UNASKED_STEPS:
+        while inspection.timeline.frontier <= limits.UNASKED_STEPS:
             next(search)
     except StopIteration as end:
         found: int | None = end.value

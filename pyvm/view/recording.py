@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, TypedDict, cast
 
+from pyvm import limits
 from pyvm.contracts.name_table import NameTable
 from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.sequence import Sequence
@@ -22,7 +23,6 @@ from pyvm.view.moment import View, Viewer, Windows
 from pyvm.view.recorded_lines import line_stops
 from pyvm.view.session import Session
 from pyvm.view.shapes import ScenarioJson, Window
-from pyvm.view.survey import MOST_UNASKED_STEPS
 
 VERSION = 1
 MOST_STEPS = 200
@@ -59,7 +59,7 @@ def recording_of(inspection: Inspection) -> Stored:
     """The steps around the scenario's moment. Fewer are kept if that makes it fit."""
     scenario, timeline = inspection.scenario, inspection.timeline
     wanted = FOREVER if scenario.moment.step == "end" else scenario.moment.step
-    shown = min(wanted, timeline.seek(min(wanted + MOST_STEPS, MOST_UNASKED_STEPS)).position)
+    shown = min(wanted, timeline.seek(min(wanted + MOST_STEPS, limits.UNASKED_STEPS)).position)
     last = min(max(shown - _STEPS_BEFORE, 0) + MOST_STEPS, timeline.frontier)
     first = max(last - MOST_STEPS, 0)
     timeline.seek(last + _PROFILED_STEPS)
@@ -108,16 +108,16 @@ def _noted_steps(inspection: Inspection) -> set[int]:
     """They are always recorded, so that a whole tour can be read without Python."""
     scenario, seek = inspection.scenario, inspection.timeline.seek
     own = (one for one in scenario.notes if one.call == scenario.moment.call and not one.lost)
-    steps = {MOST_UNASKED_STEPS if note.step == "end" else note.step for note in own}
-    return {seek(min(step, MOST_UNASKED_STEPS)).position for step in steps}
+    steps = {limits.UNASKED_STEPS if note.step == "end" else note.step for note in own}
+    return {seek(min(step, limits.UNASKED_STEPS)).position for step in steps}
 
 
 def _inspect(scenario: Scenario) -> Inspection:
     sequence = Sequence(scenario)
     for _ in sequence.run_first(scenario.moment.call):
-        if sequence.steps > MOST_UNASKED_STEPS:
+        if sequence.steps > limits.UNASKED_STEPS:
             raise LimitError(
-                f"a recording cannot follow a call of over {MOST_UNASKED_STEPS:,} steps"
+                f"a recording cannot follow a call of over {limits.UNASKED_STEPS:,} steps"
             )
     if sequence.limit:
         raise LimitError(sequence.limit)

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
+from pyvm import limits
 from pyvm.contracts.name_table import NameTable
 from pyvm.debug.cursor import Cursor
 from pyvm.debug.moves import Move
@@ -18,7 +19,7 @@ from pyvm.view.documents import Loaded, read_draft
 from pyvm.view.moment import View, Viewer, Windows
 from pyvm.view.session import Session
 from pyvm.view.shapes import BreakpointJson, DraftJson
-from pyvm.view.survey import MOST_UNASKED_STEPS, Survey, survey_json, survey_work
+from pyvm.view.survey import Survey, survey_json, survey_work
 
 _SLICE_SECONDS = 0.02
 _FIRST_SLICE_SECONDS = 0.1  # too soon for Pause, and most moves then need no word of their progress
@@ -77,7 +78,7 @@ class Run:
 
     def surveying(self) -> Work:
         for _ in self.prepare():
-            if self.sequence.steps > MOST_UNASKED_STEPS:
+            if self.sequence.steps > limits.UNASKED_STEPS:
                 return
             yield
         if self.cursor:

@@ -16,7 +16,6 @@ from pyvm.evm.words import address_hex
 from pyvm.view.results import RunResult, run_result
 from pyvm.view.shapes import Amount, Hex
 
-MOST_UNASKED_STEPS = limits.UNASKED_STEPS
 _MOST_CONTRACTS = 100
 _STORAGE_OPCODES = frozenset(("SLOAD", "SSTORE", "TLOAD", "TSTORE"))
 
@@ -65,16 +64,16 @@ class Survey(TypedDict):
 def survey_work(inspection: Inspection, sequence: Sequence) -> Work:
     """It can be dropped at any yield, and picks up from there the next time."""
     timeline, scenario = inspection.timeline, inspection.scenario
-    if timeline.end is None and timeline.frontier < MOST_UNASKED_STEPS:
-        yield from timeline.travel(MOST_UNASKED_STEPS)
+    if timeline.end is None and timeline.frontier < limits.UNASKED_STEPS:
+        yield from timeline.travel(limits.UNASKED_STEPS)
     if timeline.end is not None and not timeline.limit:
         if len(sequence.endings) == scenario.moment.call:
             sequence.finish(timeline.seek(timeline.end), timeline.calls.failures)
         for _ in sequence.run_first(len(scenario.calls)):
-            if sequence.steps > MOST_UNASKED_STEPS:
+            if sequence.steps > limits.UNASKED_STEPS:
                 break
             yield
-    yield from inspection.profile.work(max(timeline.frontier, MOST_UNASKED_STEPS))
+    yield from inspection.profile.work(max(timeline.frontier, limits.UNASKED_STEPS))
 
 
 def survey_json(inspection: Inspection | None, sequence: Sequence, more: bool) -> Survey:

@@ -48,10 +48,8 @@ class Profile:
                 self._end = self.counts.machine.position
                 self.counts = Tallier(self._start(), self._lines, self.preimage.add)
             if perf_counter() > self._totals_due:
-                self.totals, self._totals_due = (
-                    self.counts.totals(),
-                    perf_counter() + _TOTALS_SECONDS,
-                )
+                self.totals = self.counts.totals()
+                self._totals_due = perf_counter() + _TOTALS_SECONDS
             yield
         if self.totals.steps != self.counts.steps:
             self.totals = self.counts.totals()
