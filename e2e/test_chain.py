@@ -136,4 +136,8 @@ def test_a_node_that_fails_or_stalls(playground, chain, node, watch):
     playground.press("Cancel")
     node.intercept = lambda _: None
     playground.press("Load")
+    expect(
+        playground.region("Editor").get_by_role("button", name="Load", exact=True)
+    ).to_be_hidden()
     expect(playground.region("Overview")).to_contain_text(MATCHES)
+    playground.wait("paused")

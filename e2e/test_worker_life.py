@@ -78,7 +78,7 @@ def test_a_worker_that_never_answers_is_replaced_at_the_same_step(page, site_url
     page.goto(f"{site_url}#code={ADDITION}&step=1")
     expect_at(page, 1)
     page.workers[0].evaluate(HANG_AT_A_MOVE)
-    press(page, "Step")
+    press(page, "Run")  # a Step may be drawn from a view that was fetched ahead
     page.clock.fast_forward(31_000)
     expect(page.get_by_text("more than 30 seconds")).to_be_visible()
     expect_at(page, 1)
