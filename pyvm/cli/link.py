@@ -8,16 +8,12 @@ import click
 from pyvm import limits
 from pyvm.cli.inputs import scenario_input
 from pyvm.cli.names import name_table
-from pyvm.errors import InputError
+from pyvm.errors import InputError, LimitError
 from pyvm.formats.scenario import to_fragment, to_json
 from pyvm.formats.scenario.links import SERVED_AT, site_folder
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.scalars import read_step
 from pyvm.learn.lessons import with_lesson_prepared
-
-# What the playground gives its own snippets: with two panels, and with the default four.
-_SOURCE_HEIGHT, _BYTECODE_HEIGHT = 380, 540
-_NOTE_HEIGHT, _EXERCISE_HEIGHT = 170, 270
 
 
 @click.command()
@@ -46,23 +42,14 @@ def link(scenario: Scenario, base: str, step: str | None, embed: bool, as_file: 
             click.echo(f"Note: {warning} With --json, this prints a file instead.", err=True)
 
 
-def _snippet(scenario: Scenario, folder: str) -> str:
-    from pyvm.view.recording import record
+def _snippet(scenario: Scenario, site: str) -> str:
+    from pyvm.view.embedding import DEFAULT_PANELS, recorded, snippets
 
-    recording, _ = record(scenario, name_table())
-    has_source = bool(scenario.artifacts and scenario.sources)
-    panels = "&panels=source,variables" * has_source
-    source = f"{folder}embed.html#{to_fragment(scenario)}{panels}&rec={recording}"
-    height = _SOURCE_HEIGHT if has_source else _BYTECODE_HEIGHT
-    height += _NOTE_HEIGHT * bool(scenario.notes) + _EXERCISE_HEIGHT * bool(scenario.exercise)
-    # Braces and quotes mean something to MDX, Liquid and Hugo as well as to HTML.
-    title = "".join(
-        c if c.isascii() and (c.isalnum() or c in " .,-") else f"&#{ord(c)};"
-        for c in scenario.title or "EVM playground"
-        if c.isprintable()
-    )
-    return (
-        f'<iframe src="{source.replace("&", "&amp;")}" title="{title}" '
-        f'width="100%" height="{height}" frameborder="0" loading="lazy" '
-        'allow="clipboard-write"></iframe>'
-    )
+    try:
+        made = recorded(scenario, name_table())
+        recording, panels = made["recording"], made["panels"]
+    except LimitError as error:
+        click.echo(f"Note: Readers will have to load Python: {error}", err=True)
+        recording, panels = "", DEFAULT_PANELS
+    link = to_fragment(scenario)
+    return snippets(to_json(scenario), site, link, recording, {"panels": panels})["iframe"]

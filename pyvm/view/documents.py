@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from pyvm.assembly import listing
 from pyvm.assembly.layout import runtime_range, selectors
 from pyvm.errors import ChoiceNeeded, InputError
-from pyvm.evm.forks import FORKS, Fork, fork_named
+from pyvm.evm.forks import fork_named
 from pyvm.formats.pastes import Reading, read_code
 from pyvm.formats.pastes.chain_targets import is_prestate
 from pyvm.formats.scenario import from_json, open_draft, to_fragment, to_json
@@ -59,16 +59,6 @@ class Link(TypedDict):
 
 class Converted(TypedDict):
     source: str
-
-
-class ForkRow(TypedDict):
-    name: str
-    title: str
-    note: str  # empty, but for a fork that is not final
-
-
-class Forks(TypedDict):
-    forks: list[ForkRow]
 
 
 def read_draft(draft: object) -> tuple[Scenario | None, Loaded]:
@@ -125,21 +115,6 @@ def link(scenario: ScenarioJson) -> Link:
 def convert(source: str, fork: str, to: Literal["hex", "mnemonics"]) -> Converted:
     code = read_code(source, fork=fork).code
     return {"source": code.hex() if to == "hex" else listing(code, fork_named(fork), offsets=False)}
-
-
-def forks() -> Forks:
-    return {
-        "forks": [
-            {"name": fork.name, "title": fork.title, "note": _note(fork)} for fork in FORKS.values()
-        ]
-    }
-
-
-def _note(fork: Fork) -> str:
-    return (
-        fork.revision
-        and f"{fork.title}, {fork.revision}. It is not on mainnet, and may still change."
-    )
 
 
 def _draft_in(text: str) -> DraftJson | None:

@@ -9,7 +9,7 @@ from base64 import urlsafe_b64encode
 from bisect import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 
 from pyvm import limits
 from pyvm.contracts.name_table import NameTable
@@ -17,12 +17,11 @@ from pyvm.debug.inspection import Inspection, Snapshot
 from pyvm.debug.sequence import Sequence
 from pyvm.errors import LimitError
 from pyvm.evm.machine import FOREVER
-from pyvm.formats.scenario import from_json, to_fragment
+from pyvm.formats.scenario import to_fragment
 from pyvm.formats.scenario.model import Scenario
 from pyvm.view.moment import View, Viewer, Windows
 from pyvm.view.recorded_lines import line_stops
-from pyvm.view.session import Session
-from pyvm.view.shapes import ScenarioJson, Window
+from pyvm.view.shapes import Window
 
 VERSION = 1
 MOST_STEPS = 200
@@ -35,24 +34,10 @@ _PROGRAM_WINDOW = 64
 Stored = dict[str, Any]
 
 
-class Recorded(TypedDict):
-    recording: str  # the value of an embed's `rec` parameter
-    steps: int
-    wantedNames: list[str]  # pieces of the table of names: add them, and ask again
-
-
-def record_scenario(session: Session, scenario: ScenarioJson) -> Recorded:
-    table = session.part(NameTable)
-    recording, steps = record(from_json(scenario), table)
-    return {"recording": recording, "steps": steps, "wantedNames": sorted(table.wanted)}
-
-
-def record(scenario: Scenario, table: NameTable | None = None) -> tuple[str, int]:
-    """The value of an embed's `rec` parameter, and how many steps it covers."""
+def record(scenario: Scenario, table: NameTable | None = None) -> Stored:
     inspection = _inspect(scenario)
     inspection.decoding.table = table
-    recording = recording_of(inspection)
-    return packed(recording), len(recording["views"]) - 1
+    return recording_of(inspection)
 
 
 def recording_of(inspection: Inspection) -> Stored:

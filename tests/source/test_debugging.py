@@ -3,8 +3,6 @@
 import copy
 import json
 import random
-import zlib
-from base64 import urlsafe_b64decode
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -288,7 +286,11 @@ def test_a_line_past_the_end_of_its_file_is_refused():
 def test_the_command_s_embed_of_solidity_shows_source_and_variables():
     snippet = command("link", "--embed", stdin=json.dumps(to_json(scenario(BUY)))).stdout
     assert "&amp;panels=source,variables&amp;rec=" in snippet
-    assert "panels=" not in command("link", "--embed", "-b", "6001").stdout
+
+
+def test_the_command_s_embed_of_bytecode_has_the_panels_that_its_run_fills():
+    for code, panels in [("6001", "program,stack"), ("60015f55", "program,stack,storage")]:
+        assert f"&amp;panels={panels}&amp;rec=" in command("link", "--embed", "-b", code).stdout
 
 
 @pytest.mark.parametrize(
@@ -367,8 +369,7 @@ def test_a_recording_has_the_views_at_which_line_steps_stop(step):
         debugger.step_line()
         stops.append(debugger.position)
 
-    packed, _ = record(replace(opened, moment=replace(opened.moment, step=step)))
-    recording = json.loads(zlib.decompress(urlsafe_b64decode(packed + "=="), wbits=-15))
+    recording = record(replace(opened, moment=replace(opened.moment, step=step)))
     lines = recording["lines"]
     assert len(lines) > 10
     assert lines == (stops[: len(lines)] if step == 0 else stops[-len(lines) :])

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import page_constants
 import saved_definitions
 import scenario_types
 from request_types import protocol_module, view_module
@@ -19,6 +20,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "web/src/engine/scenario.ts": scenario_types.typescript,
     "web/src/engine/protocol.ts": protocol_module,
     "web/src/engine/view.ts": view_module,
+    "web/src/engine/constants.ts": page_constants.module,
     "pyvm/engine/translator/saved_definitions.py": saved_definitions.module,
 }
 

@@ -48,7 +48,6 @@ LIBRARY = "library"
 
 HOT_LOOP = "PUSH 99 loop: JUMPDEST PUSH 1 SWAP1 SUB DUP1 PUSH loop JUMPI DUP1 SSTORE"
 PLAIN_VISIT: list[dict[str, Any]] = [
-    {"op": "forks"},
     {"op": "open", "text": "#code=6003600201"},
     {"op": "load", "draft": {"program": {"source": "6003600201"}}},
     {"op": "load", "draft": {"program": {"source": HOT_LOOP}}},

@@ -10,7 +10,7 @@ from pyvm.formats.scenario import from_json, to_fragment
 from pyvm.formats.scenario.model import Scenario
 from pyvm.formats.scenario.world import start, starting_world
 from pyvm.learn.reference import entries
-from pyvm.view.recording import record
+from pyvm.view.recording import packed, record
 
 Entry = dict[str, Any]
 
@@ -44,7 +44,7 @@ def _entry_page(entry: Entry, fork: Fork) -> str:
     scenario = from_json(
         {"title": name, "fork": fork.name, "program": {"source": entry["example"]}}
     )
-    recording, _ = record(scenario)
+    recording = packed(record(scenario))
     embed = f"../embed.html#{to_fragment(scenario)}&panels={_panels(scenario)}&rec={recording}"
     inputs, outputs = (", ".join(entry[side]) or "nothing" for side in ("inputs", "outputs"))
     failures = "".join(f"<dd>{escape(failure)}</dd>" for failure in entry["failures"])

@@ -2,6 +2,7 @@ import "../ui/theme.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Engine } from "../engine/client";
+import { nextPaint } from "../ui/paint";
 import { WorkspaceContext } from "../workspace/context";
 import { WELCOME } from "../workspace/starters";
 import { Workspace } from "../workspace/workspace";
@@ -38,7 +39,7 @@ async function begin() {
   await workspace.previewed;
   // Python would take the line and the processor from a recording, so that is painted first.
   const isRecorded = !!workspace.run.standIn.peek() && !globalThis.headStart && !document.hidden;
-  if (isRecorded) requestAnimationFrame(() => setTimeout(() => workspace.engine.start()));
+  if (isRecorded) nextPaint().then(() => workspace.engine.start());
   else workspace.engine.start();
   render(
     <WorkspaceContext.Provider value={workspace}>

@@ -1,5 +1,5 @@
 import { grouped } from "../panels/format";
-import { download } from "../ui/files";
+import { download } from "../ui/download";
 import type { Workspace } from "../workspace/workspace";
 
 let downloads = 0;

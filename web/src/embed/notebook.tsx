@@ -3,9 +3,8 @@
 import "../ui/theme.css";
 import { signal } from "@preact/signals";
 import { render } from "preact";
-import type { Move } from "../engine/protocol";
+import type { Move, PanelName } from "../engine/protocol";
 import type { ListName, View, Windows } from "../engine/view";
-import type { PanelName } from "../features/share/embed-options";
 import { Explanation } from "../panels/Explanation";
 import { Transport } from "../panels/Transport";
 import { Panels, type Playable, Timeline } from "./parts";

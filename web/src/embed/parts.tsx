@@ -2,9 +2,8 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import type { Move } from "../engine/protocol";
+import type { Move, PanelName } from "../engine/protocol";
 import type { View } from "../engine/view";
-import type { PanelName } from "../features/share/embed-options";
 import type { LinkPreview } from "../features/share/fragment";
 import { CallStack } from "../panels/CallStack";
 import { Calls } from "../panels/Calls";

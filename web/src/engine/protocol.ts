@@ -162,6 +162,13 @@ export interface DeployableRow {
   added: boolean;
 }
 
+export interface EmbedChoices {
+  panels: PanelName[];
+  theme?: "light" | "dark" | "auto";
+  autoplay?: boolean;
+  edit?: "open" | "button" | "off";
+}
+
 export interface EventRow {
   step: number;
   emitter: Party;
@@ -180,17 +187,6 @@ export interface FlameGraph {
   /** the first steps, which it covers */
   steps: number;
   complete: boolean;
-}
-
-export interface ForkRow {
-  name: string;
-  title: string;
-  /** empty, but for a fork that is not final */
-  note: string;
-}
-
-export interface Forks {
-  forks: ForkRow[];
 }
 
 export interface FoundBlock {
@@ -408,6 +404,18 @@ export interface OverviewReply {
   notes: string[];
 }
 
+export type PanelName =
+  | "source"
+  | "callstack"
+  | "variables"
+  | "program"
+  | "stack"
+  | "memory"
+  | "storage"
+  | "calls"
+  | "logs"
+  | "result";
+
 export interface Party {
   address: Hex;
   label: string;
@@ -463,6 +471,9 @@ export interface Recorded {
   /** the value of an embed's `rec` parameter */
   recording: string;
   steps: number;
+  lines: number;
+  /** those that have something to show */
+  panels: PanelName[];
   /** pieces of the table of names: add them, and ask again */
   wantedNames: string[];
 }
@@ -510,6 +521,13 @@ export interface SelectedCall {
 export interface SelectorRow {
   selector: Hex;
   pc: number;
+}
+
+export interface Snippets {
+  url: string;
+  height: number;
+  iframe: string;
+  element: string;
 }
 
 export type Stride = "line" | "into" | "over" | "out";
@@ -663,7 +681,6 @@ export interface Requests {
   fillExercise: [{ draft: Draft }, Lesson];
   /** Of as much of the run as the survey has covered. */
   flameGraph: [Record<string, never>, FlameGraph];
-  forks: [Record<string, never>, Forks];
   /** Without an `entry` it starts at the top. It stops at `others`, the functions' entries. */
   graph: [{ code: string; found: FoundBlock[]; entry: number | null; others: number[] }, Graph];
   imports: [{ draft: Draft }, Imports];
@@ -715,6 +732,11 @@ export interface Requests {
   search: [{ code: string; query: string }, Matches];
   /** Goes some of the way to the moment. The page sends it behind `load`, and is then busy. */
   setOff: [Record<string, never>, Record<string, null>];
+  /** `link` is the scenario's fragment, and `recording` may be empty. */
+  snippets: [
+    { scenario: Scenario; site: string; link: string; recording: string; choices: EmbedChoices },
+    Snippets,
+  ];
   /** Works for a few milliseconds. */
   survey: [Record<string, never>, Survey];
   /** EIP-3155 lines, a slice at a time; `restart` on the first request. */

@@ -1,24 +1,21 @@
+import { FORKS } from "../engine/constants";
 import { useWorkspace } from "./context";
 import { setField } from "./edits";
-import { useAnswer } from "./queries";
+
+const forkNamed = (name: unknown) => FORKS.find((one) => one.name === name);
 
 export function ForkChoice(props: { class: string }) {
-  const { draft, fork, queries, dispatch } = useWorkspace();
-  const name = fork.value;
-  const [known] = useAnswer(queries.forks, null);
-  const all = known ?? [
-    { name, title: name.replace(/^./, (first) => first.toUpperCase()), note: "" },
-  ];
-  const typed = all.find((one) => one.name === draft.value.fork);
+  const { draft, fork, dispatch } = useWorkspace();
+  const chosen = forkNamed(draft.value.fork) ?? forkNamed(fork.value);
   return (
     <select
       class={props.class}
       aria-label="Fork"
-      title={all.find((one) => one.name === name)?.note || "The fork whose rules apply"}
-      value={typed?.name ?? name}
+      title={chosen?.note || "The fork whose rules apply"}
+      value={chosen?.name}
       onChange={(event) => dispatch(setField("fork", event.currentTarget.value))}
     >
-      {all.map(({ name, title, note }) => (
+      {FORKS.map(({ name, title, note }) => (
         <option key={name} value={name} title={note || undefined}>
           {note ? `${title} (draft)` : title}
         </option>
@@ -29,8 +26,6 @@ export function ForkChoice(props: { class: string }) {
 
 /** Which revision of the fork this is, if it is not final. */
 export function ForkNote() {
-  const { fork, queries } = useWorkspace();
-  const [known] = useAnswer(queries.forks, null);
-  const note = known?.find((one) => one.name === fork.value)?.note;
+  const note = forkNamed(useWorkspace().fork.value)?.note;
   return note ? <p class="faint fork-note">{note}</p> : null;
 }

@@ -1,5 +1,5 @@
+import { TEXT_BYTES } from "../engine/constants";
 import type { Language } from "../engine/scenario";
-import { LARGEST_MIB, readFile } from "../ui/files";
 import { problemOf } from "./preparing";
 import type { Workspace } from "./workspace";
 
@@ -18,7 +18,7 @@ export function openDropped(workspace: Workspace, dropped: Dropped): void {
   const isBuildInfo = files.some(
     ({ name, size }) =>
       (name.endsWith(".output.json") && files.length > 1) ||
-      (name.endsWith(".json") && size > LARGEST_MIB * 2 ** 20),
+      (name.endsWith(".json") && size > TEXT_BYTES),
   );
   if (directory || first.webkitRelativePath || isBuildInfo) {
     for (const take of workspace.folderTakers) take(dropped);
@@ -52,4 +52,17 @@ export async function openFile(workspace: Workspace, file: File): Promise<void> 
   } catch (error) {
     workspace.showError(`${file.name}: ${problemOf(error).message}`);
   }
+}
+
+export async function readFile(file: File): Promise<string> {
+  if (file.size > TEXT_BYTES) {
+    throw new Error(`The file is larger than the limit of ${TEXT_BYTES / 2 ** 20} MiB.`);
+  }
+  // Unlike `file.text()`, this honours a byte-order mark: PowerShell saves UTF-16.
+  const reader = new FileReader();
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }

@@ -5,20 +5,20 @@ import { type Engine, WorkerReplaced } from "../engine/client";
 import type { Loaded, Move, Progress } from "../engine/protocol";
 import type { Breakpoint, Draft, Scenario } from "../engine/scenario";
 import type { ListName, View, Windows } from "../engine/view";
+import { nextPaint } from "../ui/paint";
+import { Neighbours } from "./neighbours";
 import { viewAfter } from "./recording";
 import { type Opening, StandIn } from "./stand-in";
 import { SHORT_RUN, Surveyor } from "./surveyor";
+import { TaskQueue } from "./task-queue";
 
 const LISTS: ListName[] = ["program", "stack", "memory", "storage", "balances", "logs", "calls"];
 
 /** Breakpoints name the editor's hex or mnemonics by this file number. */
 export const BYTECODE_FILE = -1;
 
-const PATIENCE_MS = 3000;
 /** Between two showings of a long move's progress. Painting it takes processor time from the move. */
 const PROGRESS_MS = 150;
-/** How long Python may work unseen behind a recording, before its progress is shown. */
-const CATCH_UP_MS = 3000;
 
 /** Single steps are never dropped, so that each of several quick clicks counts. */
 const isSingle = (move: Move) => move.to === "step" || move.to === "back";
@@ -48,31 +48,41 @@ export class Run {
   /** While there is one, the scenario, the view and the survey are a recording's. */
   readonly standIn = signal<StandIn | null>(null);
 
-  private readonly surveyor;
-  /** Views beside the one on show, by position, so that a Step or a Back is drawn at once. */
-  private readonly neighbours = new Map<number, View>();
+  private readonly surveyor: Surveyor;
+  private readonly queue: TaskQueue;
+  private readonly neighbours;
   private readonly windows: Windows = {};
-  private tail: Promise<unknown> = Promise.resolve();
-  private waiting = 0;
   /** Raised to give up the long moves that were asked for before. */
   private epoch = 0;
   private searching = false;
   private lookWanted = false;
   private playback = 0;
-  private restored: Promise<void> | undefined;
   /** Workers lost since one was last restored. */
   private losses = 0;
 
   constructor(private readonly engine: Engine) {
     for (const list of LISTS) this.windows[list] = { start: 0, count: 40 };
+    this.queue = new TaskQueue({
+      ready: () => this.surveyor.rested(),
+      // A step that is slow to end has the worker replaced.
+      onImpatient: () => engine.interrupt(),
+      onError: (error) => this.report(error),
+      onIdle: () => this.surveyor.wake(),
+    });
     this.surveyor = new Surveyor(
       engine,
-      () => this.waiting > 0,
+      () => this.queue.isBusy,
       () => this.look(),
+    );
+    this.neighbours = new Neighbours(
+      this.queue,
+      () => this.view.peek(),
+      async (position) =>
+        (await engine.request("peek", { position, windows: this.following() })).view,
     );
     this.survey = this.surveyor.survey;
     engine.onReplaced((replaced) => {
-      this.restored = this.restore(replaced);
+      this.queue.gate = this.restore(replaced);
     });
     this.view.subscribe((view) => {
       if (view?.wantedNames) this.addNames(view.wantedNames).catch(() => {});
@@ -117,7 +127,7 @@ export class Run {
     const standIn = this.standIn.peek();
     if (!standIn) this.stop();
     this.notice.value = null;
-    return this.enqueue(async () => {
+    return this.queue.add(async () => {
       const loading = this.engine.request("load", { draft });
       // If it fails, so does the move after it, which says why.
       if (draft.moment?.step && !standIn) this.engine.request("setOff", {}).catch(() => {});
@@ -126,7 +136,7 @@ export class Run {
       if (scenario && this.standIn.peek()) {
         // Otherwise the recording is of a later document, whose own load is still to come.
         if (standIn && standIn === this.standIn.peek())
-          this.enqueue(() => this.takeOver(standIn, scenario));
+          this.queue.add(() => this.takeOver(standIn, scenario));
       } else if (scenario) {
         this.losses = 0;
         this.surveyor.restart();
@@ -162,7 +172,7 @@ export class Run {
   }
 
   pause(): void {
-    if (this.longMoves.peek() > 0 || this.waiting > 0) this.engine.interrupt();
+    if (this.longMoves.peek() > 0 || this.queue.isBusy) this.engine.interrupt();
     this.stop();
   }
 
@@ -193,7 +203,7 @@ export class Run {
   /** Resolves when all that was asked for so far is done. */
   async settled(): Promise<void> {
     await this.standIn.peek()?.ended;
-    await this.tail;
+    await this.queue.done;
   }
 
   private isLive(): boolean {
@@ -216,28 +226,17 @@ export class Run {
     this.travel(moveTo(step));
     // A short run is surveyed at once, so that its timeline is whole from the start. When the page
     // is starting, the first step matters more.
-    this.enqueue(
-      async () => starting || this.position.peek() > SHORT_RUN || this.surveyor.lookAhead(),
-    ).then(() => {
-      if (this.scenario.peek() === scenario) this.arriving.value = false;
-    });
+    this.queue
+      .add(async () => starting || this.position.peek() > SHORT_RUN || this.surveyor.lookAhead())
+      .then(() => {
+        if (this.scenario.peek() === scenario) this.arriving.value = false;
+      });
   }
 
-  /** Goes to the step on show and surveys the run unseen, so that nothing changes when it is done. */
   private async takeOver(standIn: StandIn, scenario: Scenario): Promise<void> {
-    const deadline = performance.now() + CATCH_UP_MS;
-    const isWanted = () => this.standIn.peek() === standIn;
-    const mayGoOn = () => isWanted() && performance.now() < deadline;
     const here = () => moveTo(this.position.peek());
-    if (!isWanted()) return;
-    let { moving } = await this.engine.request("move", { move: here(), windows: {} });
-    while (moving && mayGoOn()) ({ moving } = await this.engine.request("resume", { windows: {} }));
-    if (!isWanted()) return;
-    this.surveyor.restart(standIn.opening.survey);
-    while (this.surveyor.isBehind && mayGoOn() && !standIn.isWaiting.peek()) {
-      await this.surveyor.lookAhead();
-    }
-    if (!isWanted()) return;
+    const moving = await standIn.catchUp(this.engine, this.surveyor, here());
+    if (this.standIn.peek() !== standIn) return;
     const breakpoints = this.breakpoints.peek();
     this.engine.request("breakpoints", { breakpoints }).catch((error) => this.report(error));
     batch(() => {
@@ -259,22 +258,21 @@ export class Run {
       const mayStop = this.playing.peek() || (long && move.to !== "position");
       const needsPython = mayStop && this.breakpoints.peek().length > 0;
       const view = standIn.viewAfter(this.position.peek(), move, needsPython);
-      if (view) return this.show({ moving: false, position: view.position, view, notice: null });
+      if (view) return this.showView(view);
       if (!(await standIn.ended)) return;
     }
     const direction = move.to === "back" ? -1 : 1;
     const known = long ? undefined : this.showNeighbour(direction);
     if (long) this.longMoves.value++;
     else this.surveyor.defer();
-    await this.enqueue(async () => {
+    await this.queue.add(async () => {
       if (!this.scenario.peek()) return;
       if (long && epoch !== this.epoch) this.look();
       else if (!known) await this.drive(move, epoch);
       // The worker only has to catch up, unless a new one has been put in place meanwhile.
       else if (this.view.peek() === known) await this.engine.request("move", { move, windows: {} });
     }, !long);
-    // After the paint, which the worker would otherwise slow.
-    requestAnimationFrame(() => setTimeout(() => this.fetchNeighbour(direction)));
+    nextPaint().then(() => this.neighbours.fetch(direction));
     this.searching = false;
     this.activity.value = null;
     if (long) this.longMoves.value--;
@@ -282,22 +280,11 @@ export class Run {
 
   private showNeighbour(direction: number): View | undefined {
     const here = this.view.peek();
-    const there = here && this.neighbours.get(here.position + direction);
-    if (!here || !there || this.waiting > 0) return;
-    this.show({ moving: false, position: there.position, view: there, notice: null });
-    this.neighbours.set(here.position, here);
+    const there = here && this.neighbours.beside(here, direction);
+    if (!here || !there) return;
+    this.showView(there);
+    this.neighbours.keep(here);
     return there;
-  }
-
-  private fetchNeighbour(direction: number): void {
-    const here = this.view.peek();
-    if (!here || this.waiting > 0 || this.neighbours.has(here.position + direction)) return;
-    this.enqueue(async () => {
-      const position = here.position + direction;
-      const { view } = await this.engine.request("peek", { position, windows: this.following() });
-      if (view) this.neighbours.set(position, view);
-      return view;
-    }).then((view) => view && this.fetchNeighbour(-direction));
   }
 
   /** Makes a move in slices, until it ends or its epoch does. */
@@ -320,7 +307,7 @@ export class Run {
   /** Python has learned something, such as a name, that changes what it shows. */
   refresh(): void {
     this.look();
-    this.enqueue(async () => {
+    this.queue.add(async () => {
       if (this.survey.peek()) this.survey.value = await this.engine.request("survey", {});
     });
   }
@@ -328,7 +315,7 @@ export class Run {
   private look(): void {
     if (this.lookWanted || !this.isLive()) return;
     this.lookWanted = true;
-    this.enqueue(async () => {
+    this.queue.add(async () => {
       this.lookWanted = false;
       this.show(await this.engine.request("look", { windows: this.windows }));
     });
@@ -337,6 +324,10 @@ export class Run {
   private following(): Windows {
     const entries = Object.entries(this.windows);
     return Object.fromEntries(entries.map(([list, span]) => [list, { ...span, follow: true }]));
+  }
+
+  private showView(view: View): void {
+    this.show({ moving: false, position: view.position, view, notice: null });
   }
 
   private show(progress: Progress): void {
@@ -351,26 +342,7 @@ export class Run {
     this.surveyor.hasReached(progress.position);
   }
 
-  /** An `urgent` task does not wait long on a step that is slow to end: it has the worker replaced. */
-  private enqueue<Reply>(task: () => Promise<Reply>, urgent = false): Promise<Reply | undefined> {
-    this.waiting++;
-    const patience = urgent ? setTimeout(() => this.engine.interrupt(), PATIENCE_MS) : undefined;
-    const done = this.tail
-      .then(async () => {
-        await this.surveyor.rested();
-        clearTimeout(patience);
-        await this.restored;
-        return task();
-      })
-      .catch((error) => this.report(error))
-      .finally(() => {
-        if (--this.waiting === 0) this.surveyor.wake();
-      });
-    this.tail = done;
-    return done;
-  }
-
-  private report(error: unknown): undefined {
+  private report(error: unknown): void {
     this.playing.value = false;
     if (error instanceof WorkerReplaced) return;
     this.notice.value = error instanceof Error ? error.message : String(error);
@@ -396,7 +368,7 @@ export class Run {
     } catch (error) {
       this.report(error);
       // The worker after this one is being restored, and what waits has to wait for that.
-      if (error instanceof WorkerReplaced) await this.restored;
+      if (error instanceof WorkerReplaced) await this.queue.gate;
     }
     this.arriving.value = false;
   }

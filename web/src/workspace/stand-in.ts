@@ -1,10 +1,15 @@
 /** A recording that takes Python's place while Python starts. */
 
 import { signal } from "@preact/signals";
+import type { Engine } from "../engine/client";
 import type { CallListView, Move, Understanding } from "../engine/protocol";
 import type { Scenario } from "../engine/scenario";
 import type { Survey, View } from "../engine/view";
 import { type Recording, viewAfter } from "./recording";
+import type { Surveyor } from "./surveyor";
+
+/** How long Python may work unseen behind a recording, before its progress is shown. */
+const CATCH_UP_MS = 3000;
 
 /** What `pyvm/view/openings.py` records. */
 export interface Opening extends Recording {
@@ -17,11 +22,12 @@ export interface Opening extends Recording {
 export class StandIn {
   /** A move needs Python. Those after it wait too, so that they are made in order. */
   readonly isWaiting = signal(false);
+  private resolveEnded: (isTakenOver: boolean) => void = () => {};
   /** With true once Python shows the same run; with false if the run was given up. */
-  end: (isTakenOver: boolean) => void = () => {};
   readonly ended = new Promise<boolean>((resolve) => {
-    this.end = resolve;
+    this.resolveEnded = resolve;
   });
+  private hasEnded = false;
 
   constructor(readonly opening: Opening) {}
 
@@ -31,5 +37,26 @@ export class StandIn {
       needsPython || this.isWaiting.peek() ? undefined : viewAfter(this.opening, here, move);
     this.isWaiting.value = !view;
     return view;
+  }
+
+  /**
+   * Python goes to the step on show and surveys the run unseen, so that nothing changes when it
+   * takes over. Says whether it is still on its way there.
+   */
+  async catchUp(engine: Engine, surveyor: Surveyor, move: Move): Promise<boolean> {
+    const deadline = performance.now() + CATCH_UP_MS;
+    const mayGoOn = () => !this.hasEnded && performance.now() < deadline;
+    if (this.hasEnded) return false;
+    let { moving } = await engine.request("move", { move, windows: {} });
+    while (moving && mayGoOn()) ({ moving } = await engine.request("resume", { windows: {} }));
+    if (this.hasEnded) return false;
+    surveyor.restart(this.opening.survey);
+    while (surveyor.isBehind && mayGoOn() && !this.isWaiting.peek()) await surveyor.lookAhead();
+    return moving;
+  }
+
+  end(isTakenOver: boolean): void {
+    this.hasEnded = true;
+    this.resolveEnded(isTakenOver);
   }
 }

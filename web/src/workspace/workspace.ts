@@ -5,6 +5,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Engine } from "../engine/client";
+import { DEFAULT_FORK } from "../engine/constants";
 import type { Move, Problem, Understanding } from "../engine/protocol";
 import type { Breakpoint, Draft } from "../engine/scenario";
 import type { RowLink } from "../engine/view";
@@ -13,7 +14,7 @@ import { languageOf, selectedCallOf } from "./document";
 import { type Action, type History, reduce, startHistory, type Version } from "./history";
 import type { Dropped } from "./opening";
 import { type Prepare, prepared, problemOf } from "./preparing";
-import { Queries } from "./queries";
+import { referenceFrom } from "./reference";
 import { Run } from "./run";
 import { Selection } from "./selection";
 import type { Opening } from "./stand-in";
@@ -30,7 +31,7 @@ export interface Banner {
 
 export class Workspace {
   readonly run;
-  readonly queries;
+  readonly reference;
   readonly selection;
 
   private readonly versions;
@@ -46,7 +47,7 @@ export class Workspace {
   /** A compiler's remarks that do not stop the run. */
   readonly warnings = signal<Problem[]>([]);
   /** The fork of the last good run. */
-  readonly fork = computed(() => this.run.scenario.value?.fork ?? "osaka");
+  readonly fork = computed(() => this.run.scenario.value?.fork ?? DEFAULT_FORK);
   /** What a tour's note points at in the panels. */
   readonly pointer = signal<Pointer | undefined>(undefined);
   readonly banner = signal<Banner | null>(null);
@@ -92,7 +93,7 @@ export class Workspace {
   ) {
     this.run = new Run(engine);
     this.selection = new Selection(engine, this.run);
-    this.queries = new Queries(engine);
+    this.reference = referenceFrom(engine);
     this.versions = signal(startHistory(draft));
   }
 

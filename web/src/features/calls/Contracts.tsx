@@ -6,8 +6,8 @@ import { counted } from "../../panels/format";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
-import { readFile } from "../../ui/files";
 import { useWorkspace } from "../../workspace/context";
+import { readFile } from "../../workspace/opening";
 import { problemOf } from "../../workspace/preparing";
 import { useCallList } from "./list";
 

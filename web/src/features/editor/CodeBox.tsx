@@ -8,6 +8,7 @@ import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../../engine/protocol";
 import type { Language } from "../../engine/scenario";
+import { nextPaint } from "../../ui/paint";
 import { useWorkspace } from "../../workspace/context";
 import { BYTECODE_FILE } from "../../workspace/run";
 import type { Workspace } from "../../workspace/workspace";
@@ -158,7 +159,7 @@ function setLanguage(workspace: Workspace, view: EditorView, language: Language)
   if (language !== "evm") return;
   // Once in, it stays: completion leaves timers behind that fail if it has been taken out.
   // After the paint, which it would hold up.
-  new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))
+  nextPaint()
     .then(() => import("./assist"))
     .then(
       ({ assist }) => view.dispatch({ effects: assistance.reconfigure(assist(workspace)) }),

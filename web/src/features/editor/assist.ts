@@ -16,9 +16,9 @@ import type { Workspace } from "../../workspace/workspace";
 
 const HEX = /^[\da-f]+$/i;
 
-async function opcodes({ language, fork, queries }: Workspace): Promise<ReferenceEntry[]> {
+async function opcodes({ language, fork, reference }: Workspace): Promise<ReferenceEntry[]> {
   if (language.peek() !== "evm") return [];
-  const entries = await queries.reference(fork.peek()).catch(() => []);
+  const entries = await reference(fork.peek()).catch(() => []);
   return entries.filter((entry) => entry.kind === "opcode");
 }
 

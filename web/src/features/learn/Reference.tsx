@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { ReferenceEntry } from "../../engine/protocol";
 import { classes } from "../../panels/format";
 import { Button } from "../../ui/Button";
@@ -6,7 +6,7 @@ import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { useWorkspace } from "../../workspace/context";
 import { numberOf, signatureOf } from "../../workspace/entries";
 import { ForkChoice } from "../../workspace/ForkChoice";
-import { useAnswer } from "../../workspace/queries";
+import { problemOf } from "../../workspace/preparing";
 import "./learn.css";
 
 /** Lower is better; null is no match. */
@@ -23,9 +23,23 @@ function search(entries: ReferenceEntry[], query: string): ReferenceEntry[] {
   return [0, 1, 2, 3].flatMap((best) => entries.filter((_, index) => ranks[index] === best));
 }
 
+/** Until the entries have come, `waiting` says why not. */
+function useEntries(fork: string) {
+  const { reference } = useWorkspace();
+  const [entries, setEntries] = useState<ReferenceEntry[] | null>(null);
+  const [waiting, setWaiting] = useState("Waiting for Python…");
+  useEffect(() => {
+    // A request is lost with its worker, so it is made once more; not again, in case it was the cause.
+    reference(fork)
+      .catch(() => reference(fork))
+      .then(setEntries, (error) => setWaiting(problemOf(error).message));
+  }, [fork]);
+  return [entries, waiting] as const;
+}
+
 export function Reference({ onClose }: DialogProps) {
-  const { run, fork, queries, dispatch } = useWorkspace();
-  const [entries, waiting] = useAnswer(queries.reference, fork.value);
+  const { run, fork, dispatch } = useWorkspace();
+  const [entries, waiting] = useEntries(fork.value);
   const [query, setQuery] = useState("");
   const [picked, pick] = useState<string | null>(null);
   const found = search(entries ?? [], query);

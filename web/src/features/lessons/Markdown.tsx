@@ -3,16 +3,15 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-
-/** Python has the same limit, but an embed shows a link's text before Python has read it. */
-export const LONGEST_TEXT = 4000;
+import { NOTE_CHARACTERS } from "../../engine/constants";
 
 export function Markdown({ text }: { text: string }) {
   return <div class="markdown">{useMemo(() => elementsOf(text), [text])}</div>;
 }
 
 export function elementsOf(text: string): ComponentChildren {
-  const cut = text.slice(0, LONGEST_TEXT);
+  // An embed shows a link's text before Python has checked it.
+  const cut = text.slice(0, NOTE_CHARACTERS);
   try {
     return drawAll(new Lexer({ gfm: false }).lex(cut));
   } catch {

@@ -1,6 +1,7 @@
 /** Writes a note about the step on show, or changes one. */
 
 import { useRef, useState } from "preact/hooks";
+import { NOTE_CHARACTERS } from "../../engine/constants";
 import { grouped } from "../../panels/format";
 import { Button } from "../../ui/Button";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
@@ -8,7 +9,6 @@ import { Field } from "../../ui/Field";
 import { useWorkspace } from "../../workspace/context";
 import { withMoment } from "../../workspace/document";
 import { edit } from "../../workspace/edits";
-import { LONGEST_TEXT } from "./Markdown";
 import type { AnyNote } from "./NoteCard";
 import "./lessons.css";
 
@@ -65,7 +65,7 @@ export function NoteDialog({ note, onClose }: DialogProps & { note?: AnyNote }) 
     const isWritten = text.trim() && text !== note?.text;
     if (
       !isWritten ||
-      !((await save()) || (await save({ ...note, text: text.slice(0, LONGEST_TEXT) })))
+      !((await save()) || (await save({ ...note, text: text.slice(0, NOTE_CHARACTERS) })))
     )
       onClose();
   }

@@ -1,5 +1,6 @@
 /** A project's folder, however the browser has it. Python says which of its files to read. */
 
+import { PROJECT_BYTES } from "../../engine/constants";
 import type { Dropped } from "../../workspace/opening";
 
 export interface Folder {
@@ -11,12 +12,10 @@ export interface Folder {
   read(path: string): Promise<string | null>;
 }
 
-/** Python has the same limit; checking here saves reading the file. */
-const LARGEST_BYTES = 256 * 2 ** 20;
-
+/** Checking the size here saves reading the file. */
 function textOf(file: File | undefined): Promise<string | null> | null {
-  if (file && file.size > LARGEST_BYTES) {
-    throw new Error(`${file.name} is past the limit of ${LARGEST_BYTES / 2 ** 20} MiB.`);
+  if (file && file.size > PROJECT_BYTES) {
+    throw new Error(`${file.name} is past the limit of ${PROJECT_BYTES / 2 ** 20} MiB.`);
   }
   return file?.text().catch(() => null) ?? null;
 }

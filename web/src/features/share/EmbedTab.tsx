@@ -1,23 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
+import { DEFAULT_PANELS, PANELS } from "../../engine/constants";
+import type { EmbedChoices, PanelName, Snippets } from "../../engine/protocol";
 import { counted } from "../../panels/format";
 import { useWorkspace } from "../../workspace/context";
 import { problemOf } from "../../workspace/preparing";
 import type { Workspace } from "../../workspace/workspace";
 import { Copy } from "./Copy";
 import type { Shared } from "./capture";
-import { DEFAULT_PANELS, PANELS, type PanelName } from "./embed-options";
 import { atStep } from "./fragment";
 import { SITE } from "./permalink";
-import { readRecording } from "./recording";
-import {
-  type EmbedChoices,
-  elementSnippet,
-  embedFragment,
-  embedHeight,
-  iframeSnippet,
-} from "./snippet";
 
-const OPTIONAL_PANELS = ["memory", "storage", "logs"] as const;
 const THEMES = { auto: "The reader's", light: "Light", dark: "Dark" };
 const EDITING = { button: "Behind a button", open: "Editor open", off: "Off" };
 const FORMS = { iframe: "An iframe", element: "An element that fits its height" };
@@ -32,7 +24,7 @@ interface Recorded {
 
 async function record(
   { engine, run }: Workspace,
-  { scenario, fragment }: Shared,
+  { scenario }: Shared,
   step: number,
 ): Promise<Recorded> {
   try {
@@ -40,14 +32,9 @@ async function record(
     const ask = () => engine.request("record", { scenario: { ...scenario, moment } });
     const first = await ask();
     const hasMoreNames = first.wantedNames.length > 0 && (await run.addNames(first.wantedNames));
-    const { recording, steps } = hasMoreNames ? await ask() : first;
-    const { views, apart = [], lines } = await readRecording(recording, fragment);
-    const used = OPTIONAL_PANELS.filter((name) =>
-      [...views, ...apart].some((view) => view[name].total > 0),
-    );
-    const carried = counted(steps, "step") + (lines ? ` and ${counted(lines.length, "line")}` : "");
+    const { recording, steps, lines, panels } = hasMoreNames ? await ask() : first;
+    const carried = counted(steps, "step") + (lines ? ` and ${counted(lines, "line")}` : "");
     const note = `It carries ${carried}. Python loads only if the reader edits or goes further.`;
-    const panels: PanelName[] = lines ? ["source", "variables"] : ["program", "stack", ...used];
     return { step, recording, note, panels };
   } catch (error) {
     const note = `Readers will have to load Python: ${problemOf(error).message}`;
@@ -61,14 +48,8 @@ export function EmbedTab({ shared }: { shared: Shared }) {
   const [form, setForm] = useState<keyof typeof FORMS>("iframe");
   const [recorded, setRecorded] = useState<Recorded | null>(null);
   const [chosen, setChosen] = useState<Partial<EmbedChoices>>({});
-  const panels = recorded?.panels ?? ["program", "stack"];
-  const choices: EmbedChoices = {
-    panels,
-    theme: "auto",
-    autoplay: false,
-    edit: "button",
-    ...chosen,
-  };
+  const [snippets, setSnippets] = useState<Snippets | null>(null);
+  const choices: EmbedChoices = { panels: recorded?.panels ?? ["program", "stack"], ...chosen };
   const change = (some: Partial<EmbedChoices>) => setChosen({ ...chosen, ...some });
   useEffect(() => {
     let wanted = true;
@@ -77,20 +58,23 @@ export function EmbedTab({ shared }: { shared: Shared }) {
       wanted = false;
     };
   }, [step]);
+  useEffect(() => {
+    if (!recorded) return;
+    const { scenario, fragment } = shared;
+    const { recording } = recorded;
+    const link = atStep(fragment, recorded.step);
+    // Replies come in the order of their requests, so the last one stays.
+    workspace.engine
+      .request("snippets", { scenario, site: SITE, link, recording, choices })
+      .then(setSnippets, workspace.showError);
+  }, [recorded, chosen]);
 
   function toggle(name: PanelName) {
     const toggled = PANELS.filter((one) => choices.panels.includes(one) !== (one === name));
     change({ panels: toggled.length > 0 ? toggled : choices.panels });
   }
 
-  const fragment =
-    recorded && embedFragment(atStep(shared.fragment, recorded.step), choices, recorded.recording);
-  const url = `${SITE}embed.html#${fragment}`;
-  const height = embedHeight(choices, shared.scenario);
-  const snippet =
-    form === "iframe"
-      ? iframeSnippet(url, shared.title, height)
-      : elementSnippet(SITE, fragment ?? "", shared.title);
+  const { url, height = 0 } = snippets ?? {};
   return (
     <div class="share-columns">
       <div class="share-options">
@@ -126,12 +110,12 @@ export function EmbedTab({ shared }: { shared: Shared }) {
           <input type="checkbox" onChange={() => change({ autoplay: !choices.autoplay })} />
           Autoplay
         </label>
-        <Copy name="Snippet" text={fragment ? snippet : ""} rows={3} />
+        <Copy name="Snippet" text={snippets?.[form] ?? ""} rows={3} />
         <p class="faint">{recorded?.note ?? "Recording…"}</p>
       </div>
       <div class="share-preview" style={`min-height:${height}px`}>
         {/* A new frame for each address, which keeps the preview out of the page's history. */}
-        {fragment && <iframe key={url} src={url} title="Preview of the embed" height={height} />}
+        {url && <iframe key={url} src={url} title="Preview of the embed" height={height} />}
       </div>
     </div>
   );

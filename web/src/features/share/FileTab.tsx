@@ -1,8 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import type { Scenario } from "../../engine/scenario";
 import { Button } from "../../ui/Button";
-import { download, readFile } from "../../ui/files";
+import { download } from "../../ui/download";
 import { useWorkspace } from "../../workspace/context";
+import { readFile } from "../../workspace/opening";
 import { problemOf } from "../../workspace/preparing";
 import { forgetDraft, openSaved, type SavedDraft, savedDrafts } from "./drafts";
 

@@ -3,7 +3,11 @@ import { Copy } from "./Copy";
 import type { Shared } from "./capture";
 import { SITE } from "./permalink";
 import { drawStep, sentenceOf } from "./picture";
-import { pictureMarkdown } from "./snippet";
+
+function pictureMarkdown(file: string, description: string, url: string): string {
+  const words = description.replace(/\s+/g, " ").replace(/[&*<>[\\\]_`{}]/g, "\\$&");
+  return `[![${words}](${file})](${url.replaceAll("(", "%28").replaceAll(")", "%29")})`;
+}
 
 export function PictureTab({ shared: { view, title }, url }: { shared: Shared; url: string }) {
   const picture = useMemo(() => drawStep(view, title, SITE).toDataURL(), [view]);

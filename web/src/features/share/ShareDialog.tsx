@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { CHAT_CHARACTERS } from "../../engine/constants";
 import { grouped } from "../../panels/format";
 import { Dialog, type DialogProps } from "../../ui/Dialog";
 import { Copy } from "./Copy";
@@ -8,8 +9,6 @@ import { FileTab } from "./FileTab";
 import { PictureTab } from "./PictureTab";
 import "./share.css";
 
-/** Discord's limit on a message, which is the tightest in common use. */
-const CHAT_CHARACTERS = 2000;
 const TABS = ["Embed", "Picture", "File"] as const;
 
 interface Props extends DialogProps {

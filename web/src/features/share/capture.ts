@@ -1,3 +1,4 @@
+import { DEFAULT_TITLE } from "../../engine/constants";
 import type { Scenario } from "../../engine/scenario";
 import type { View } from "../../engine/view";
 import { problemOf } from "../../workspace/preparing";
@@ -29,7 +30,7 @@ export async function capture(workspace: Workspace): Promise<Captured> {
   if (mistake || !scenario || !view) {
     return { problem: `Only what runs can be shared. ${mistake?.message ?? ""}` };
   }
-  const shared = { scenario, view, fragment: "", title: scenario.title || "EVM playground" };
+  const shared = { scenario, view, fragment: "", title: scenario.title || DEFAULT_TITLE };
   try {
     const packed = await runFragment(workspace, run.scenario.peek() ?? scenario);
     const fragment = atStep(packed, view.position);

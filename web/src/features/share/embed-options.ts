@@ -1,24 +1,10 @@
 /** The parameters that an embed's address has beside those of the link. */
 
+import { DEFAULT_PANELS, PANELS } from "../../engine/constants";
+import type { PanelName } from "../../engine/protocol";
 import { parameters } from "./fragment";
 
 export type Theme = "light" | "dark" | "auto";
-
-export const PANELS = [
-  "source",
-  "callstack",
-  "variables",
-  "program",
-  "stack",
-  "memory",
-  "storage",
-  "calls",
-  "logs",
-  "result",
-] as const;
-export type PanelName = (typeof PANELS)[number];
-
-export const DEFAULT_PANELS: PanelName[] = ["program", "stack", "memory", "storage"];
 
 const OWN = ["panels", "theme", "autoplay", "edit", "fit", "rec"];
 

@@ -1,10 +1,9 @@
 /** The little of a link that the page reads by itself. The codec proper is in Python. */
 
 import type { Engine } from "../../engine/client";
+import { LINK_BYTES } from "../../engine/constants";
 import type { Draft, Language, SourceFile } from "../../engine/scenario";
 import { withoutStaleBytes } from "../../workspace/document";
-
-export const LINK_BYTES = 4 * 1024 * 1024;
 
 /** The parameters of a fragment, without the `#?secret=…` that WordPress appends. */
 export function parameters(fragment: string): URLSearchParams {

@@ -1,7 +1,8 @@
 /** Reads the recording in an address. */
 
+import { LINK_BYTES } from "../../engine/constants";
 import { expanded, type Recording } from "../../workspace/recording";
-import { LINK_BYTES, unpack } from "./fragment";
+import { unpack } from "./fragment";
 
 /** Adler-32 of the parameters that decide what runs, as `pyvm` writes them. */
 function checksum(link: string): number {
