@@ -74,9 +74,9 @@ def test_what_is_typed_over_a_recording_is_what_runs(page, site_url):
 def test_a_fork_can_be_chosen_before_python_starts(page, site_url):
     ui = Starting(page, f"{site_url}#{shared_fragment('PUSH0', 0)}")
     ui.field("Fork").select_option(label="Paris")  # the last without PUSH0
-    ui.press("Run")
     ui.let_python_start()
-    expect(ui.region("Result")).to_contain_text("Shanghai")
+    ui.run()
+    expect(ui.region("Result")).to_contain_text("invalid opcode in Paris")
 
 
 def lie(recording):
