@@ -86,3 +86,14 @@ def test_markup_stays_text_in_a_snippet():
     assert "&rec=" in attributes["src"]
     assert not set(snippet) & set("{}`")
     assert scenario_from(snippet).title == title
+
+
+def test_an_embed_that_cannot_be_recorded_says_so_and_still_holds_the_run(monkeypatch):
+    monkeypatch.setattr("pyvm.limits.UNASKED_STEPS", 100)
+    calls = [{"gas": 10_000_000}, {}]
+    draft = {"version": 1, "program": {"source": "5b5f56"}, "calls": calls, "moment": {"call": 1}}
+    result = pyvm("link", "--embed", stdin=json.dumps(draft))
+    assert result.exit_code == 0
+    assert "Readers will have to load Python" in result.stderr
+    assert "rec=" not in result.stdout
+    assert len(scenario_from(result.stdout).calls) == 2
