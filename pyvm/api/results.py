@@ -60,7 +60,7 @@ class _Details:
 
         inspection = Inspection(self.prepared, self._decoding.table)
         trace = stack_trace(inspection)
-        if any(one.activation.is_guess for one in trace.frames):
+        if any(one.activation.is_guess and one.source.lacking for one in trace.frames):
             from pyvm.api.recompiling import with_local_symbols
 
             known = replace(self.prepared, scenario=with_local_symbols(self.prepared.scenario))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from pyvm.contracts.source.tracker import Activation
 from pyvm.debug.source_maps import SourceMaps
 
+_MOST_NAMED = 4
+
 
 class _Fields(NamedTuple):
     contract: str | None  # whose code runs, or the library's that declares the function
@@ -17,9 +19,9 @@ class StackFrame(_Fields):
     """What is not known is None."""
 
     candidates: tuple[tuple[str | None, int], ...] = ()
-    """Each other file and line at which it may be, where optimised code leaves that in doubt."""
+    """Each other file and line at which it may be, likeliest first, if the code leaves a doubt."""
     is_guess: bool = False
-    """Its line may be any other: it is optimised or via IR, and has no syntax tree at hand."""
+    """Its line may be any other: the code is optimised or via IR, and too little is known."""
 
     @property
     def name(self) -> str:
@@ -28,9 +30,15 @@ class StackFrame(_Fields):
     @property
     def place(self) -> str:
         """Its file and line, with any doubt about them."""
-        others = ", ".join(f"{file}:{line}" for file, line in self.candidates)
-        doubt = f", or perhaps {others}" if others else ", a guess" * self.is_guess
-        return f"{self.file}:{self.line}{doubt}"
+        others = f", or perhaps {', '.join(self.others)}" if self.candidates else ""
+        return f"{self.file}:{self.line}{', a guess' * self.is_guess}{others}"
+
+    @property
+    def others(self) -> list[str]:
+        """Its likeliest candidates, and how many more there are."""
+        named = [f"{file}:{line}" for file, line in self.candidates]
+        more = len(named) - _MOST_NAMED
+        return named if more < 2 else [*named[:_MOST_NAMED], f"{more} more"]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.place})" if self.line else self.name

@@ -33,15 +33,17 @@ def calls_of(case, build):
 
 
 def verdict(trace, truth):
-    """Judge a stack trace by that of the unoptimised build: right, in doubt, or wrong."""
-    if any(frame.is_guess for frame in trace):
+    """Judge a stack trace by that of the unoptimised build: right, in doubt, a guess or wrong."""
+    lines = {frame[2:] for frame in truth}
+    known = [frame for frame in trace if not frame.is_guess]
+    if not lines >= {frame[2:] for frame in known if not frame.candidates}:
+        return "wrong"
+    if not trace[-1].is_guess and truth[-1][2:] not in (trace[-1][2:], *trace[-1].candidates):
+        return "wrong"
+    if len(known) < len(trace):
+        return "a guess"
+    if any(frame.candidates for frame in trace):
         return "in doubt"
-    if not any(frame.candidates for frame in trace):
-        # With no jump or range of its own, a function that is at its head may be left out.
-        calls = iter(truth)
-        is_right = trace[-1] == truth[-1] and all(frame in calls for frame in trace)
-        return "right" if is_right else "wrong"
-    named = [[frame[2:], *frame.candidates] for frame in trace]
-    certain = {frame[2:] for frame in trace if not frame.candidates}
-    is_covered = truth[-1][2:] in named[-1] and certain <= {frame[2:] for frame in truth}
-    return "in doubt" if is_covered else "wrong"
+    # With no jump or range of its own, a function that is at its head may be left out.
+    calls = iter(truth)
+    return "right" if trace[-1] == truth[-1] and all(one in calls for one in trace) else "wrong"

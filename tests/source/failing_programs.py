@@ -81,3 +81,40 @@ class Writer:
 
     def _number(self):
         return self.random.choice(["a", "b", "b", str(self.random.randrange(6))])
+
+
+class WideWriter(Writer):
+    """Adds early exits, calls within expressions, assembly, and a function that repeats another."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self._valued = []
+
+    def source(self, functions):
+        parts = ["event Seen(uint256);", "mapping(uint256 => uint256) map;"]
+        for name in ("p", "q"):
+            body = f"{self._failure()}\n{self._failure()}\nreturn (a ^ {self._number()}) % 8;"
+            for one in (name, f"{name}2"):
+                head = f"function {one}(uint256 a, uint256 b) internal returns (uint256)"
+                parts.append(f"{head} {{\n{body}\n}}")
+            self._valued += [name, f"{name}2"]
+        return super().source(functions).removesuffix("}") + "\n".join(parts) + "\n}"
+
+    def _statement(self, depth):
+        if self.random.random() < 0.6:
+            return super()._statement(depth)
+        test, one, other = self._test(), self._number(), self._number()
+        call = f"{self.random.choice(self._valued)}({one}, {other})"
+        return self.random.choice(
+            [
+                f"if ({test}) {{\n{self._failure()}\nreturn;\n}}",
+                f"total = {call};",
+                f"map[a] += {call};",
+                f"require({call} != 3);",
+                f"total = {test} ? {call} : a - {other};",
+                f"emit Seen({one});",
+                f"this.other({one});",
+                f"assembly {{\nif eq(a, {self.random.randrange(8)}) {{\nrevert(0, 0)\n}}\n}}",
+                f"for (uint256 j = b; j > 0; j--) {{\nif ({test})\nbreak;\n{self._failure()}\n}}",
+            ]
+        )

@@ -19,16 +19,21 @@ from pyvm.scenario.model import CALLER_ADDRESS, Call
 from tests.solidity import calldata
 from tests.source.builds import Build
 from tests.source.failing_calls import verdict
-from tests.source.failing_programs import Writer
+from tests.source.failing_programs import WideWriter, Writer
 
 FUNCTIONS = 5
+WIDE = 1_000  # the first seed of the programs with more kinds of statement
 FIRST = int(os.environ.get("PYVM_FIRST_PROGRAM", "0"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("PYVM_PROGRAMS", "8")))
 # Each build, and whether it has its syntax trees.
 BUILDS = [("plain", False), ("optimised", False)]
 BUILDS += [(mode, True) for mode in ("optimised", "via-ir", "via-ir-optimised")]
 
-build_of = lru_cache(2)(lambda seed, mode: Build({"F.sol": Writer(seed).source(FUNCTIONS)}, mode))
+
+@lru_cache(2)
+def build_of(seed, mode):
+    writer = WideWriter(seed) if seed >= WIDE else Writer(seed)
+    return Build({"F.sol": writer.source(FUNCTIONS)}, mode)
 
 
 def runs(seed, mode, with_symbols=True):
@@ -72,6 +77,8 @@ def test_no_wrong_line_is_named_as_certain(seed):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("seed", [10, 11, 14, 21, 100, 104, 121, 205, 212, 218])
+@pytest.mark.parametrize(
+    "seed", [10, 11, 14, 21, 100, 104, 121, 205, 212, 218, 219, 406, 463, 485, 517]
+)
 def test_programs_that_have_misled_the_rules(seed):
-    check(seed, [("optimised", False), ("via-ir-optimised", True)])
+    check(seed, [("optimised", False), ("optimised", True), ("via-ir-optimised", True)])

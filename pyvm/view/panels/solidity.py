@@ -113,7 +113,7 @@ def _row(inspection: Inspection, frame: SourceFrame) -> FunctionRow:
     if frame.source.lacking:
         row["lacking"] = frame.source.lacking
     if named.candidates:
-        row["candidates"] = [f"{file}:{line}" for file, line in named.candidates]
+        row["candidates"] = named.others
     if named.is_guess:
         row["guess"] = True
     if activation.is_modifier:

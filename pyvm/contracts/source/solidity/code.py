@@ -67,6 +67,8 @@ class SourceCode:
             contract.build = "unknown"
         # Unoptimised and not via IR: the map is right, and each variable has one place.
         self.is_plain = contract is not None and contract.build == "plain"
+        # A statement may have no range at all, or that of an equal expression somewhere else.
+        self.has_loose_ranges = contract is not None and contract.build in ("via IR", "unknown")
         self._functions: dict[str, list[Function]] = defaultdict(list)
         self.standing_for = lru_cache(256)(self._standing_for)
         self.place = lru_cache(None)(self._place)

@@ -299,7 +299,9 @@ def _settings_of(compiled: Any) -> Any:
 def _build(settings: Any) -> str:
     if not isinstance(settings, dict):
         return "unknown"
-    if settings.get("viaIR"):
-        return "via IR"
     details = (member(settings, "optimizer", "details", step) for step in _REARRANGING)
-    return "optimised" if member(settings, "optimizer", "enabled") or any(details) else "plain"
+    is_optimised = member(settings, "optimizer", "enabled") or any(details)
+    if settings.get("viaIR"):
+        is_optimised = is_optimised or member(settings, "optimizer", "details", "yul")
+        return "via IR" if is_optimised else "unoptimised via IR"
+    return "optimised" if is_optimised else "plain"

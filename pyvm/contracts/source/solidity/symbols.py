@@ -181,7 +181,7 @@ class ContractSymbols:
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self.name, self.start = str(stored["name"]), int(stored["start"])
         self.is_library = stored["kind"] == "library"
-        self.build = str(stored["build"])  # plain, optimised, via IR or unknown
+        self.build = str(stored["build"])  # plain, optimised, [unoptimised] via IR or unknown
         self.has_optimised_assembly = bool(stored.get("optimised assembly"))  # even if plain
         self.bases = [str(name) for name in stored["bases"]]  # itself first
         # By selector in hex, or "constructor", "fallback" or "receive": its owner and its start.

@@ -19,6 +19,7 @@ class Revert(NamedTuple):
     possible: frozenset[str]  # the failures that could have reverted with its data
     is_panic: bool
     is_answered: bool  # a call has returned a word or more, so is less to blame
+    pc: int
 
     def fits(self, statement: Statement) -> bool:
         return bool(statement.failures & self.possible)
@@ -46,7 +47,7 @@ def revert_of(code: SourceCode, end: FrameEnd) -> Revert | Fault | None:
     if not (output or end.has_begun) and refusal(code, end.message):
         return None
     is_answered = bool(end.is_just_after_call and call and len(call.outcome.output) >= 32)
-    return Revert(failures.explaining(output), failures.is_panic(output), is_answered)
+    return Revert(failures.explaining(output), failures.is_panic(output), is_answered, end.pc)
 
 
 def _catches(code: SourceCode, statement: Statement | None, output: bytes) -> bool:

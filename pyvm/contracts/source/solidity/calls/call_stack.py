@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyvm.contracts.source.solidity.calls.evidence import Evidence
 from pyvm.contracts.source.solidity.calls.inlining import Link
-from pyvm.contracts.source.solidity.calls.points import Point
+from pyvm.contracts.source.solidity.calls.points import Check, Point
 from pyvm.contracts.source.solidity.calls.source_flow import Path
 from pyvm.contracts.source.solidity.calls.stack_layout import Layout, located
 from pyvm.contracts.source.solidity.code import SourceCode
@@ -58,6 +58,7 @@ class Jump(NamedTuple):
     origin: tuple[Call, ...]
     is_helper: bool  # it serves a statement, and runs none
     is_sure: bool  # that statement is known
+    check: Check | None = None  # what is still to blame once it has returned
 
 
 class Stack(NamedTuple):
@@ -69,6 +70,8 @@ class Stack(NamedTuple):
     jumps: tuple[Jump, ...] = ()
     jumping: Point | None = None  # the last step, until it is seen where that leads
     evidence: Evidence = Evidence()
+    check: Check | None = None  # what is to blame, if it fails with no further branch
+    is_certain: bool = False  # the calls and their candidates are all the places where it may be
 
 
 class CallStack(Tracker):
@@ -79,7 +82,7 @@ class CallStack(Tracker):
         self.code = code
         self.running, self.jumps = list(stack.calls), list(stack.jumps)
         self.is_root, self.height, self.jumping = stack.is_root, stack.height, stack.jumping
-        self.evidence = stack.evidence
+        self.evidence, self.check, self.is_certain = stack.evidence, stack.check, stack.is_certain
         self.offset = 0  # of the step that is being followed
 
     @property
@@ -95,7 +98,8 @@ class CallStack(Tracker):
 
     def save(self) -> None:
         calls, jumps = tuple(self.running), tuple(self.jumps)
-        self.state = Stack(calls, self.is_root, self.height, jumps, self.jumping, self.evidence)
+        known = self.evidence, self.check, self.is_certain
+        self.state = Stack(calls, self.is_root, self.height, jumps, self.jumping, *known)
 
     def note(
         self,
@@ -116,7 +120,7 @@ class CallStack(Tracker):
         self.running[index:] = [
             call._replace(statement=statement, site=site, is_entered=True, is_finished=is_finished)
         ]
-        enters = not call.is_entered
+        enters, self.is_certain = not call.is_entered, False
         self.visits.append(
             Visit(self.offset + ahead, self.calls, begins, repeats_line, enters, returns)
         )
@@ -158,11 +162,11 @@ class CallStack(Tracker):
     def is_at(self, path: Path) -> bool:
         return _levels(path) == [(one.function, one.statement) for one in self.running]
 
-    def go_to(self, paths: Sequence[Path], unlikely: Sequence[Path], site: Span | None) -> None:
-        """Go to the end of one of the paths. Name the others, and the unlikely, as candidates."""
+    def go_to(self, paths: Sequence[Path], site: Span | None) -> None:
+        """Go to the end of one of the paths, and name the others as candidates."""
         first = len(self.visits)
         self._go_to_nearest(paths, site)
-        self._name_candidates([*paths, *unlikely], first)
+        self._name_candidates(paths, first)
 
     def _go_to_nearest(self, paths: Sequence[Path], site: Span | None = None) -> None:
         """Go to the end of whichever of these leaves the fewest of the running calls."""
@@ -194,13 +198,21 @@ class CallStack(Tracker):
         if self.running != before:
             self.note(self.top, self.running[-1].statement, self.running[-1].site)
 
+    def confirm(self, paths: Sequence[Path]) -> None:
+        """Settle on all the paths that there can be, if they are known."""
+        if paths:
+            self.settle(paths)
+            self.is_certain = True
+            self.visits.append(Visit(self.offset, self.calls))
+
     def _name_candidates(self, paths: Sequence[Path], first_visit: int) -> None:
         """Note where else each call may be, also in the visits that have led here."""
         plain = [*map(_levels, paths)]
         for index, call in enumerate(self.running):
             others = (_counterpart(one, index, call, index == self.top) for one in plain)
-            heads = (one.head for one in others if one and one is not call.statement)
-            self.running[index] = call._replace(candidates=tuple(dict.fromkeys(heads)))
+            self.running[index] = call._replace(
+                candidates=tuple(filter(None, dict.fromkeys(others)))
+            )
         self._pass_doubt_back(first_visit)
 
     def mark_guess(self, is_guess: bool, first_visit: int) -> None:
@@ -237,6 +249,7 @@ class CallStack(Tracker):
     def _activation(self, call: Call) -> Activation:
         code, function = self.code, call.function
         site = call.site or (function.span if function else code.span)
+        is_unproven = code.has_loose_ranges and call.statement is not None and not self.is_certain
         return Activation(
             call.contract,
             call.name,
@@ -246,7 +259,7 @@ class CallStack(Tracker):
             call.is_modifier,
             call.is_stepped_over,
             tuple(map(code.place, call.candidates)),
-            code.is_guesswork or call.is_guess,
+            code.is_guesswork or call.is_guess or is_unproven,
             call,
         )
 
@@ -255,12 +268,14 @@ def _levels(path: Path) -> list[_Level]:
     return [(function, at if isinstance(at, Statement) else None) for function, at in path]
 
 
-def _counterpart(levels: list[_Level], index: int, call: Call, is_last: bool) -> Statement | None:
-    """Give the statement that another path has in a call's place."""
-    own = levels[-1 if is_last else min(index, len(levels) - 1)][1]
-    if own or not call.statement:
-        return own
-    return next(at for _, at in levels[index:] if at)  # it is in one of the function's modifiers
+def _counterpart(levels: list[_Level], index: int, call: Call, is_last: bool) -> Span | None:
+    """Give what another path has in a call's place, if that differs."""
+    function, own = levels[-1 if is_last else min(index, len(levels) - 1)]
+    if not own and call.statement:  # it is in one of the function's modifiers
+        own = next(at for _, at in levels[index:] if at)
+    if own:
+        return None if own is call.statement else own.head
+    return function.span if function and function is not call.function else None
 
 
 def name_of(function: Function) -> str:

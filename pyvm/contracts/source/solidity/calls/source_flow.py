@@ -26,24 +26,51 @@ class SourceFlow:
     def __init__(self, code: SourceCode) -> None:
         self._code = code
         self._children = lru_cache(None)(_children)
+        self.parts = lru_cache(None)(self._parts)
 
     def start(self, function: Function | None) -> Iterator[Path]:
         """Give a function's first statements. A constructor, if there is any, has its bases'."""
-        code = self._code
         if function:
             yield from self._stage((), function, 0)
+        initialisers, bases = self._construction(function)
+        yield from (((function, one),) for one in initialisers)
+        for base in bases:
+            yield from self._stage(((function, _IN_BASE),), base, 0)
+
+    def _parts(
+        self, function: Function | None, is_outermost: bool
+    ) -> list[tuple[Statement | int, list[Function]]]:
+        """List all that a function may be at, each with what it calls, in no order of running."""
+        initialisers, bases = self._construction(function) if is_outermost else ([], [])
+        parts: list[tuple[Statement | int, list[Function]]] = [(_IN_BASE, bases)]
+        for index in range(len(function.modifiers) if function else 0):
+            if function and (modifier := self._modifier(function, index)):
+                parts.append((index, [modifier]))
+        for one in initialisers + (function.statements if function else []):
+            parts.append((one, [f for name in sorted(one.calls) for f in self._callable(name)]))
+        return parts
+
+    def reverts_of(self, branch: Statement) -> list[Statement]:
+        """Give its arms that begin by reverting."""
+        inner = self._children(branch.function)[branch] if branch.function else []
+        firsts = {one.arm: one for one in reversed(inner)}.values()
+        return [one for one in firsts if self._keyword(one) == b"revert"]
+
+    def _construction(self, function: Function | None) -> tuple[list[Statement], list[Function]]:
+        """Give the initial values and the bases' constructors that run with a function."""
+        code = self._code
         if not (code.is_creation and code.contract) or (
             function and function.kind != "constructor"
         ):
-            return
+            return [], []
         bases = code.contract.bases
+        initialisers: list[Statement] = []
         for file in code.files.values():
             spans = [span for name, span in file.contracts.items() if name in bases]
-            own = (one for one in file.initialisers if any(span.holds(one.span) for span in spans))
-            yield from (((function, one),) for one in own)
-        for base in code.named("constructor"):
-            if base.owner in bases[1:]:
-                yield from self._stage(((function, _IN_BASE),), base, 0)
+            initialisers += (
+                one for one in file.initialisers if any(span.holds(one.span) for span in spans)
+            )
+        return initialisers, [one for one in code.named("constructor") if one.owner in bases[1:]]
 
     def following(self, path: Path, not_inlined: Set[Function]) -> Iterator[Path]:
         outer, (function, statement) = path[:-1], path[-1]
@@ -162,6 +189,12 @@ class SourceFlow:
                 return
         if outer:
             yield () if outer[-1][1] == _IN_BASE else outer
+
+
+def end_of(path: Path) -> Statement:
+    statement = path[-1][1]
+    assert isinstance(statement, Statement)
+    return statement
 
 
 def _modified(outer: Path) -> tuple[Function, int] | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from pyvm.contracts.source.solidity.calls.blame import Fault, Revert, place_revert
 from pyvm.contracts.source.solidity.calls.call_stack import Call, CallStack, Jump, Stack, name_of
+from pyvm.contracts.source.solidity.calls.certainty import Certainty
 from pyvm.contracts.source.solidity.calls.evidence import Witness
 from pyvm.contracts.source.solidity.calls.inlining import (
     Link,
@@ -15,7 +16,7 @@ from pyvm.contracts.source.solidity.calls.inlining import (
     comes_next,
     may_follow,
 )
-from pyvm.contracts.source.solidity.calls.points import Point, Points
+from pyvm.contracts.source.solidity.calls.points import Check, Point, Points, has_effect
 from pyvm.contracts.source.solidity.calls.source_flow import Path
 from pyvm.contracts.source.solidity.calls.stack_layout import Layout, placed, size_of
 from pyvm.contracts.source.solidity.code import SourceCode
@@ -54,7 +55,7 @@ class SolidityTracker(CallStack):
             if point := self._points.by_pc[pc]:
                 self._reach(point, pc)
                 if point.event == "message":
-                    self.settle(self._owners(pc))
+                    self._settle_on(pc)
             if self.code.is_plain and (opcode := self.code.bytecode.opcode_at(pc)):
                 self.height += opcode.outputs - len(opcode.inputs)
             done += 1
@@ -67,13 +68,14 @@ class SolidityTracker(CallStack):
             is_worth_a_stop = (
                 bool(self.running[-1].statement) and not callee.calls[0].is_stepped_over
             )
+        self.is_certain = False
         self.visits.append(Visit(0, self.calls, returns=is_worth_a_stop))
         self.save()
 
     def blame(self, failure: Revert | Fault) -> None:
         self.offset = -1
         if isinstance(failure, Fault):
-            self.settle(self._owners(failure.pc))
+            self._settle_on(failure.pc)
             self.save()
             return
         running, paths = self.running.copy(), self._possible(failure.fits, failure.may_be_unwritten)
@@ -83,6 +85,10 @@ class SolidityTracker(CallStack):
         if paths and not any(map(self.is_at, paths)):  # the evidence rules that guess out
             self.running, self.visits, self.statements = running, [], 0
         self.settle(paths)
+        if certainty := self._certainty:
+            own = self._points.own.get(failure.pc)
+            check = Check(own) if own and failure.fits(own) else self.check
+            self._confirm(certainty.failing(self.running[0].function, failure.fits, check), paths)
         self.save()
 
     @property
@@ -93,14 +99,34 @@ class SolidityTracker(CallStack):
             code.contract and not code.is_plain and (self.running[0].function or code.is_creation)
         )
 
+    @property
+    def _certainty(self) -> Certainty | None:
+        return self._witness.certainty if self._is_weighed else None
+
+    def _confirm(self, paths: list[Path], likely: list[Path]) -> None:
+        self.confirm(sorted(paths, key=lambda one: one not in likely))
+
+    def _settle_on(self, pc: int) -> None:
+        """Go to the statement that an instruction belongs to."""
+        self.settle(likely := self._owners(pc))
+        sure, name = self._points.own.get(pc), self.code.bytecode.name_at(pc).lower()
+        certainty, function = self._certainty, self.running[0].function
+        if not (certainty and sure) or not has_effect(self.code, pc):
+            return None
+        if sure.kind != "assembly":
+            return self._confirm(certainty.to(function, sure), likely)
+        inner = certainty.fitting(function, lambda s: name in s.calls and sure.span.holds(s.span))
+        return self._confirm(inner, likely)
+
     def _weigh(self, pc: int) -> None:
         helper = self.jumps[-1] if self.jumps and self.jumps[-1].is_helper else None
         statement, function = self._points.sure.get(pc), self.running[0].function
         if statement and not helper:
-            ahead = self._points.seen_next(pc) if self._witness.has_strays else None
-            self.evidence = self._witness.seeing(function, self.evidence, statement, ahead)
+            self.evidence = self._witness.seeing(function, self.evidence, statement)
         elif self.code.bytecode.raw[pc] == _JUMPI and not (helper and helper.is_sure):
             self.evidence = self.evidence._replace(has_branched=True)
+        if self._witness.certainty and not helper and self.code.bytecode.raw[pc] == _JUMPI:
+            self.check = self._points.checks.get(pc)
 
     def _possible(self, fits: Callable[[Statement], bool], is_untraced: bool = False) -> list[Path]:
         if not self._is_weighed:
@@ -121,7 +147,7 @@ class SolidityTracker(CallStack):
             before, first = self.running[-1], len(self.visits)
             self._run_statement(point, point.statement)
             if not (self.code.contract or point.is_hint):
-                self._judge(point, pc in self._points.sure, before, first)
+                self._judge(point, before, first)
         if point.event == "return":
             self._return(point)
         elif point.event in ("call", "placeholder"):
@@ -132,15 +158,15 @@ class SolidityTracker(CallStack):
             self.running[0] = self.running[0]._replace(layout=Layout())
             self.note(0, None, self.code.span, is_finished=True)
 
-    def _judge(self, point: Point, is_sure: bool, before: Call, first_visit: int) -> None:
+    def _judge(self, point: Point, before: Call, first_visit: int) -> None:
         """Mark a guess in merged code. Without symbols, there are no candidates to name."""
         statement = point.statement
         if self.running[-1].statement is statement:
             was_known = statement is before.statement and not before.is_guess
-            self.mark_guess(not (was_known or is_sure), first_visit)
+            self.mark_guess(not (was_known or point.is_sure), first_visit)
         elif statement and not point.is_doomed:
             is_running = statement.function in (None, *(one.function for one in self.running))
-            if not (is_sure and is_running):
+            if not (point.is_sure and is_running):
                 self.mark_guess(True, first_visit)
 
     def _run_statement(self, point: Point, statement: Statement) -> None:
@@ -161,10 +187,10 @@ class SolidityTracker(CallStack):
     def _arrive(self, point: Point, statement: Statement) -> None:
         function, owner = statement.function, self.running[0].function
         if self._is_weighed and self._witness.has_strays:
-            evidence = self._witness.seeing(owner, self.evidence, statement, None)
+            evidence = self._witness.seeing(owner, self.evidence, statement)
             is_disputed = self.evidence.strays and self.evidence.statement is not statement
             if evidence.statement is statement and not is_disputed:
-                self.go_to(evidence.paths, evidence.loose, point.span)
+                self.go_to(evidence.paths, point.span)
             return
         for index, call in self.innermost_first():
             if call.is_modifier and call.is_finished:  # the same one may have been used twice
@@ -175,7 +201,11 @@ class SolidityTracker(CallStack):
                 elif may_follow(point, statement, call.statement):
                     self.begin(index, statement)
                 return
-        if function and point.may_begin and (entered := self._inline(statement)) is not None:
+        if not (function and point.may_begin):
+            return
+        if paths := self._possible(lambda one: one is statement):
+            self.go_to(paths, point.span)
+        elif (entered := self._inline(statement)) is not None:
             self.begin(entered, statement)
 
     def _inline(self, statement: Statement) -> int | None:
@@ -230,8 +260,7 @@ class SolidityTracker(CallStack):
             index, chain = self._calls_by(point, function)
             if chain:
                 callee = self.running.pop(self.call(index, chain))
-                names, is_untraced = {function.name, "*"}, not self._is_sure(point)
-                self.settle(self._possible(lambda one: bool(one.calls & names), is_untraced))
+                self._settle_call(point, function)
                 if self._is_weighed:
                     self.evidence = self.evidence._replace(called=self.evidence.called | {function})
                 size = size_of(function.parameters) * self.code.is_plain
@@ -240,7 +269,19 @@ class SolidityTracker(CallStack):
                 return
         if not self.code.is_plain:
             is_helper = origin[-1].statement is not None and function is None
-            self.jumps = [*self.jumps[-_MOST_JUMPS:], Jump(origin, is_helper, self._is_sure(point))]
+            is_nested = bool(self.jumps and self.jumps[-1].is_helper)
+            kept = self.check if point.is_doomed or is_nested else None
+            jump = Jump(origin, is_helper, self._is_sure(point), kept)
+            self.jumps, self.check = [*self.jumps[-_MOST_JUMPS:], jump], kept
+            if self._certainty and point.statement and point.is_own and not is_nested:
+                self.check = Check(point.statement)
+
+    def _settle_call(self, jump: Point, callee: Function) -> None:
+        names, is_untraced = {callee.name, "*"}, not self._is_sure(jump)
+        self.settle(likely := self._possible(lambda one: bool(one.calls & names), is_untraced))
+        self.check, own = None, jump.statement if jump.is_own else None
+        if certainty := self._certainty:
+            self._confirm(certainty.calling(self.running[0].function, callee, own), likely)
 
     def _is_sure(self, jump: Point) -> bool:
         """Say whether a jump is known to be the statement's that was last seen."""
@@ -286,7 +327,7 @@ class SolidityTracker(CallStack):
         if not self.jumps:
             self.has_returned = not self.is_root
             return
-        origin = self.jumps.pop().origin
+        origin, *_, self.check = self.jumps.pop()
         if len(self.running) > len(origin) and origin[-1].statement:
             for index, (then, now) in enumerate(zip(origin, self.running, strict=False)):
                 is_same = now.function is then.function

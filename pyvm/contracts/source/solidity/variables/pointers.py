@@ -21,7 +21,7 @@ def _internal(word: int, code: SourceCode) -> str:
     """Via IR it is a number. Otherwise it is a pc in the constructor, then one in the rest."""
     if code.contract is None or code.contract.build == "unknown":
         return ""
-    if code.contract.build == "via IR":
+    if code.contract.build.endswith("via IR"):
         return code.contract.pointers.get(word, "")
     span = code.spans.get(word >> 32 if code.is_creation else word & 0xFFFFFFFF)
     function = code.function_at(span)
