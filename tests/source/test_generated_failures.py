@@ -30,7 +30,7 @@ BUILDS = [("plain", False), ("optimised", False)]
 BUILDS += [(mode, True) for mode in ("optimised", "via-ir", "via-ir-optimised")]
 
 
-@lru_cache(2)
+@lru_cache(3)
 def build_of(seed, mode):
     writer = WideWriter(seed) if seed >= WIDE else Writer(seed)
     return Build({"F.sol": writer.source(FUNCTIONS)}, mode)
@@ -56,6 +56,13 @@ def runs(seed, mode, with_symbols=True):
         yield trace, {frozenset(place.line for place in some) for some in places}
 
 
+def not_run(seed, steps, ran):
+    """Via IR, a step may be on a block of assembly, where others are on the first line in it."""
+    text, lines = build_of(seed, "plain").sources["F.sol"].split("\n"), frozenset().union(*ran)
+    lines |= {line - 1 for line in lines if text[line - 2] == "assembly {"}
+    return [some for some in steps if some.isdisjoint(lines)]
+
+
 def check(seed, builds):
     truths = list(runs(seed, "plain"))
     for build in builds:
@@ -64,7 +71,7 @@ def check(seed, builds):
             if truth:
                 counts[judged := verdict(trace, truth)] += 1
                 wrong += [(trace, truth)] * (judged == "wrong")
-            wrong += [lines for lines in steps if lines.isdisjoint(frozenset().union(*ran))]
+            wrong += not_run(seed, steps, ran)
         print(seed, build, counts)
         assert counts.total() > 10
         assert wrong == []

@@ -67,6 +67,8 @@ class SourceCode:
             contract.build = "unknown"
         # Unoptimised and not via IR: the map is right, and each variable has one place.
         self.is_plain = contract is not None and contract.build == "plain"
+        # If the build is not known, it is taken for the kind whose ranges tell least.
+        self.is_via_ir = contract is not None and contract.build not in ("plain", "optimised")
         # A statement may have no range at all, or that of an equal expression somewhere else.
         self.has_loose_ranges = contract is not None and contract.build in ("via IR", "unknown")
         self._functions: dict[str, list[Function]] = defaultdict(list)

@@ -19,10 +19,17 @@ class Revert(NamedTuple):
     possible: frozenset[str]  # the failures that could have reverted with its data
     is_panic: bool
     is_answered: bool  # a call has returned a word or more, so is less to blame
+    is_as_last_call: bool  # which failed with the same data
     pc: int
 
     def fits(self, statement: Statement) -> bool:
         return bool(statement.failures & self.possible)
+
+    def may_end(self, statement: Statement) -> bool:
+        """Say whether a statement can fail so, or else pass such a failure on."""
+        return self.fits(statement) or (
+            self.is_as_last_call and failures.CALL in statement.failures
+        )
 
     @property
     def may_be_unwritten(self) -> bool:
@@ -47,7 +54,9 @@ def revert_of(code: SourceCode, end: FrameEnd) -> Revert | Fault | None:
     if not (output or end.has_begun) and refusal(code, end.message):
         return None
     is_answered = bool(end.is_just_after_call and call and len(call.outcome.output) >= 32)
-    return Revert(failures.explaining(output), failures.is_panic(output), is_answered, end.pc)
+    return Revert(
+        failures.explaining(output), failures.is_panic(output), is_answered, bool(is_same), end.pc
+    )
 
 
 def _catches(code: SourceCode, statement: Statement | None, output: bytes) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from pyvm.contracts.source.solidity.code import SourceCode
 from pyvm.contracts.source.solidity.symbols import Statement
-from pyvm.evm.opcodes.record import HALTS, JUMP, JUMPDEST, JUMPI, PUSH
+from pyvm.evm.opcodes.record import HALTS, JUMP, JUMPDEST, JUMPI
 
 _PUSH0 = 0x5F
 _JUMPS = b"\x56", b"\x57"
@@ -19,15 +19,15 @@ class Block:
     pcs: list[int] = field(default_factory=list)
     next: list[int] = field(default_factory=list)  # where it may go on, or a call may return to
     called: list[int] = field(default_factory=list)  # the function that it jumps to, and back
-    pushed: list[int] = field(default_factory=list)  # of `next`, those for a later jump back
+    pushed: dict[int, int] = field(default_factory=dict)  # by pc: those for a later jump back
     before: set[Statement | None] = field(default_factory=set)  # the statements that lead to it
 
 
 def find_blocks(code: SourceCode) -> dict[int, Block]:
-    bytecode = code.bytecode
+    bytecode, raw, tags = code.bytecode, code.bytecode.raw, code.bytecode.jumpdests
     # solc pushes all of a code's tags in as many bytes, which tells most constants from them.
-    pushes = (a for a, b in pairwise(code.entries) if bytecode.raw[b : b + 1] in _JUMPS)
-    widths = Counter(bytecode.raw[pc] - _PUSH0 for pc in pushes)
+    pushes = (a for a, b in pairwise(code.entries) if raw[b : b + 1] in _JUMPS)
+    widths = Counter(raw[pc] - _PUSH0 for pc in pushes)
     width = max((1, 2, 3), key=widths.__getitem__)
     block = Block()
     blocks, falls_through = {0: block}, True
@@ -40,11 +40,10 @@ def find_blocks(code: SourceCode) -> dict[int, Block]:
         elif kind == JUMP and code.entries[pc].nesting > 0 and block.next:
             # A function is no continuation of its caller's statement.
             block.called = [block.next.pop(), pc + 1]
-        elif kind == PUSH and opcode and opcode.immediate == width:
-            target = {bytecode.operand_at(pc, opcode.immediate)} & bytecode.jumpdests
-            block.next += target
-            if bytecode.raw[pc + opcode.immediate + 1 :][:1] not in _JUMPS:
-                block.pushed += target
+        elif raw[pc] == _PUSH0 + width and (tag := bytecode.operand_at(pc, width)) in tags:
+            block.next.append(tag)
+            if raw[pc + width + 1 : pc + width + 2] not in _JUMPS:
+                block.pushed[pc] = tag
         block.pcs.append(pc)
         falls_through = kind not in (JUMP, HALTS)
         if kind == JUMPI:
@@ -119,7 +118,7 @@ def perhaps_merged_blocks(blocks: dict[int, Block], owners: Owners) -> set[int]:
     """Find where ways meet though the source has no such meeting, and what follows from there."""
     ways_in = Counter(target for block in blocks.values() for target in block.next)
     # Two calls never return to one place, unless what follows them was merged.
-    returned_to = {target for block in blocks.values() for target in block.pushed}
+    returned_to = {target for block in blocks.values() for target in block.pushed.values()}
     waiting = [
         start
         for start, owned in owners.items()

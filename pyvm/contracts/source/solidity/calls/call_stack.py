@@ -72,6 +72,8 @@ class Stack(NamedTuple):
     evidence: Evidence = Evidence()
     check: Check | None = None  # what is to blame, if it fails with no further branch
     is_certain: bool = False  # the calls and their candidates are all the places where it may be
+    runs_as: Function | None = None  # whose code the first call runs, if that is its twin's
+    is_guess: bool = False  # the first call may be of a twin
 
 
 class CallStack(Tracker):
@@ -83,6 +85,7 @@ class CallStack(Tracker):
         self.running, self.jumps = list(stack.calls), list(stack.jumps)
         self.is_root, self.height, self.jumping = stack.is_root, stack.height, stack.jumping
         self.evidence, self.check, self.is_certain = stack.evidence, stack.check, stack.is_certain
+        self._runs_as, self._is_guess = stack.runs_as, stack.is_guess
         self.offset = 0  # of the step that is being followed
 
     @property
@@ -98,7 +101,7 @@ class CallStack(Tracker):
 
     def save(self) -> None:
         calls, jumps = tuple(self.running), tuple(self.jumps)
-        known = self.evidence, self.check, self.is_certain
+        known = self.evidence, self.check, self.is_certain, self._runs_as, self._is_guess
         self.state = Stack(calls, self.is_root, self.height, jumps, self.jumping, *known)
 
     def note(
@@ -259,7 +262,7 @@ class CallStack(Tracker):
             call.is_modifier,
             call.is_stepped_over,
             tuple(map(code.place, call.candidates)),
-            code.is_guesswork or call.is_guess or is_unproven,
+            code.is_guesswork or call.is_guess or is_unproven or self._is_guess,
             call,
         )
 

@@ -5,13 +5,12 @@ or lend its range to an equal expression. So only two things count here. One is 
 other is the range of an instruction that calls or decides a failure, outside merged code.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache
 
 from pyvm.contracts.source.solidity.calls.points import Check
 from pyvm.contracts.source.solidity.calls.source_flow import Path, SourceFlow, end_of
-from pyvm.contracts.source.solidity.code import SourceCode
+from pyvm.contracts.source.solidity.calls.twins import Twins
 from pyvm.contracts.source.solidity.symbols import Function, Statement
 
 _MOST_PATHS = 500
@@ -22,16 +21,12 @@ Fits = Callable[[Statement], bool]
 class Certainty:
     """Each method gives all the paths from a function, or none if it cannot."""
 
-    def __init__(self, code: SourceCode, flow: SourceFlow) -> None:
-        self._flow, self._twins = flow, _twins(code)
+    def __init__(self, flow: SourceFlow, twins: Twins) -> None:
+        self._flow, self._twins = flow, twins
         self.to = cache(self._to)
 
-    def calling(
-        self, function: Function | None, callee: Function, own: Statement | None
-    ) -> list[Path]:
-        names = {"*", *(one.name for one in (callee, *self._twins.get(callee, ())))}
-        paths = self.to(function, own) if own and own.calls & names else []
-        return paths or self.fitting(function, lambda one: bool(one.calls & names))
+    def calling(self, function: Function | None, fits: Fits, own: Statement | None) -> list[Path]:
+        return (self.to(function, own) if own and fits(own) else []) or self.fitting(function, fits)
 
     def failing(self, function: Function | None, fits: Fits, check: Check | None) -> list[Path]:
         if check and (paths := self._decided_by(function, fits, check)):
@@ -59,12 +54,10 @@ class Certainty:
         if function:
             found[function] = []
         paths = gather(function, is_outermost=True)
-        for twin in self._twins.get(function, ()) if paths else ():
-            paths += gather(twin, is_outermost=False)
         return paths if len(paths) < _MOST_PATHS else []
 
     def _to(self, function: Function | None, end: Statement) -> list[Path]:
-        twins = self._twins.get(end.function, ())
+        twins = self._twins.of(end.function) if end.function is not function else []
         index = end.function.statements.index(end) if end.function else 0
         return self.fitting(function, {end, *(one.statements[index] for one in twins)}.__contains__)
 
@@ -75,19 +68,3 @@ class Certainty:
         # What a loop does not change is worked out before it, and later statements use that too.
         in_loop = (isinstance(at, Statement) and at.loop for path in paths for _, at in path)
         return [] if check.is_movable and any(in_loop) else paths
-
-
-def _twins(code: SourceCode) -> dict[Function | None, list[Function]]:
-    """Find what else each function may stand for: of equal ones, the optimiser keeps only one."""
-
-    def shape(function: Function) -> Hashable:
-        statements = ((one.kind, len(one.calls), one.failures) for one in function.statements)
-        return len(function.parameters), len(function.returns), *statements
-
-    kept = dict.fromkeys(filter(None, map(code.function_at, dict.fromkeys(code.spans.values()))))
-    names = {name for function in kept for one in function.statements for name in one.calls}
-    gone = defaultdict(list)
-    for function in (one for name in sorted(names) for one in code.named(name)):
-        if function not in kept:
-            gone[shape(function)].append(function)
-    return {one: gone[shape(one)] for one in kept if shape(one) in gone}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pyvm.contracts.source.solidity.calls.certainty import Certainty
 from pyvm.contracts.source.solidity.calls.points import Points
 from pyvm.contracts.source.solidity.calls.source_flow import Path, SourceFlow, end_of
+from pyvm.contracts.source.solidity.calls.twins import Twins
 from pyvm.contracts.source.solidity.code import SourceCode
 from pyvm.contracts.source.solidity.symbols import Function, Statement
 
@@ -34,8 +35,9 @@ class Evidence(NamedTuple):
 class Witness:
     def __init__(self, code: SourceCode, points: Points) -> None:
         self._flow, self._visible = SourceFlow(code), points.visible
-        self.has_strays = code.contract is None or code.contract.build != "optimised"
-        self.certainty = Certainty(code, self._flow) if self.has_strays else None
+        self._has_strays = code.is_via_ir
+        self.twins = Twins(code, points)
+        self.certainty = Certainty(self._flow, self.twins) if code.is_via_ir else None
         self.seeing = lru_cache(4_096)(self._seeing)
 
     def possible(
@@ -80,7 +82,7 @@ class Witness:
             paths = tuple(dict.fromkeys(paths + reaching(strays, self._visible)))
         if paths:
             return Evidence(paths, (), evidence.called if paths == evidence.paths else frozenset())
-        if (paths := reaching(evidence.paths, frozenset())) and not self.has_strays:
+        if (paths := reaching(evidence.paths, frozenset())) and not self._has_strays:
             return Evidence(paths)
         return evidence._replace(strays=paths or strays, has_branched=True)
 

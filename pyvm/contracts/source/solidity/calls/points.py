@@ -5,6 +5,7 @@ the range of any one of their owners; and via IR, constants are pushed long befo
 So a statement counts only where it does some work, and cannot begin in the middle.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -67,7 +68,7 @@ def find_points(code: SourceCode) -> Points:
     blocks = find_blocks(code)
     owners = {start: _owners(code, block) for start, block in blocks.items()}
     misplaced: set[int] = set()
-    if code.contract and code.contract.build not in ("plain", "optimised"):
+    if code.is_via_ir:
         misplaced.update(_hoisted(code, blocks, owners))
         for owned in owners.values():
             misplaced.update(_borrowed(code, owned))
@@ -99,14 +100,42 @@ def find_points(code: SourceCode) -> Points:
     trusted = owners.keys() - merged_blocks(blocks, owners, doomed)
     sure = {pc: one for start in trusted for pc, one in owners[start].items()}
     visible = frozenset(one for start in trusted - doomed for one in owners[start].values())
-    unshared = trusted - perhaps_merged_blocks(blocks, owners)
-    own = {pc: one for start in unshared for pc, one in owners[start].items()}
+    own: dict[int, Statement] = {}
+    if code.is_via_ir:
+        shared, copies = perhaps_merged_blocks(blocks, owners), set(_perhaps_copied(code, blocks))
+        own = {
+            pc: one for at in trusted - shared for pc, one in owners[at].items() if pc not in copies
+        }
     for start, block in blocks.items():
         for pc in block.pcs:
             if point := points[pc]:
                 point.is_sure, point.is_doomed = pc in sure, start in doomed
                 point.is_own = pc in own
     return Points(points, sure, visible, own, dict(_checks(code, blocks, own, doomed)))
+
+
+def _perhaps_copied(code: SourceCode, blocks: dict[int, Block]) -> Iterator[int]:
+    """Find short endings that may have been merged, and then copied back with one's ranges."""
+    raw, spans = code.bytecode.raw, code.spans
+    alike: Counter[tuple[Span | None, int]] = Counter((s, raw[pc]) for pc, s in spans.items())
+    returns = Counter(
+        (target, code.statement_at(spans.get(pc)))
+        for block in blocks.values()
+        for pc, target in block.pushed.items()
+    )
+    for block in blocks.values():
+        if not block.pcs or code.bytecode.name_at(last := block.pcs[-1]) == "JUMPI":
+            continue
+        yield from (pc for pc in block.pcs[:-1] if alike[spans.get(pc), raw[pc]] > 1)
+        if code.entries[last].nesting <= 0:
+            yield from [last] * (alike[spans.get(last), raw[last]] > 1)
+            continue
+        # A call is known by the place that it returns to, which one statement pushes once.
+        own = code.statement_at(spans.get(last))
+        latest = [*block.pushed.items()][-1:]
+        tags = [tag for pc, tag in latest if code.statement_at(spans.get(pc)) is own]
+        if all(returns[tag, own] != 1 for tag in (last + 1, *tags)):
+            yield last
 
 
 def _checks(

@@ -17,7 +17,7 @@ from pyvm.contracts.source.solidity.calls.inlining import (
     may_follow,
 )
 from pyvm.contracts.source.solidity.calls.points import Check, Point, Points, has_effect
-from pyvm.contracts.source.solidity.calls.source_flow import Path
+from pyvm.contracts.source.solidity.calls.source_flow import Path, end_of
 from pyvm.contracts.source.solidity.calls.stack_layout import Layout, placed, size_of
 from pyvm.contracts.source.solidity.code import SourceCode
 from pyvm.contracts.source.solidity.symbols import Function, Statement
@@ -30,6 +30,8 @@ _MOST_JUMPS = 32  # an optimiser may drop the mark of a jump back, and these wou
 class SolidityTracker(CallStack):
     def __init__(self, code: SourceCode, points: Points, witness: Witness, stack: Stack) -> None:
         super().__init__(code, stack)
+        if stack.runs_as and (twin := stack.calls[0].function):
+            points = witness.twins.points_of(twin, stack.runs_as)
         self._points, self._witness = points, witness
 
     def enter(self) -> None:
@@ -88,7 +90,9 @@ class SolidityTracker(CallStack):
         if certainty := self._certainty:
             own = self._points.own.get(failure.pc)
             check = Check(own) if own and failure.fits(own) else self.check
-            self._confirm(certainty.failing(self.running[0].function, failure.fits, check), paths)
+            self._confirm(
+                certainty.failing(self.running[0].function, failure.may_end, check), paths
+            )
         self.save()
 
     @property
@@ -186,7 +190,7 @@ class SolidityTracker(CallStack):
 
     def _arrive(self, point: Point, statement: Statement) -> None:
         function, owner = statement.function, self.running[0].function
-        if self._is_weighed and self._witness.has_strays:
+        if self._is_weighed and self.code.is_via_ir:
             evidence = self._witness.seeing(owner, self.evidence, statement)
             is_disputed = self.evidence.strays and self.evidence.statement is not statement
             if evidence.statement is statement and not is_disputed:
@@ -257,15 +261,11 @@ class SolidityTracker(CallStack):
         target, origin = self.code.spans.get(pc), tuple(self.running)
         function = self.code.function_at(target)
         if function and function.span == target and function.kind != "modifier":
-            index, chain = self._calls_by(point, function)
+            meant = self._meant(point, function)
+            index, chain = self._calls_by(point, meant)
             if chain:
                 callee = self.running.pop(self.call(index, chain))
-                self._settle_call(point, function)
-                if self._is_weighed:
-                    self.evidence = self.evidence._replace(called=self.evidence.called | {function})
-                size = size_of(function.parameters) * self.code.is_plain
-                self.height = self.callee_base = self.height - size
-                self.callee = Stack((self._with_arguments(callee, 0),), height=size)
+                self._leave_for(callee, point, function)
                 return
         if not self.code.is_plain:
             is_helper = origin[-1].statement is not None and function is None
@@ -276,12 +276,39 @@ class SolidityTracker(CallStack):
             if self._certainty and point.statement and point.is_own and not is_nested:
                 self.check = Check(point.statement)
 
-    def _settle_call(self, jump: Point, callee: Function) -> None:
-        names, is_untraced = {callee.name, "*"}, not self._is_sure(jump)
-        self.settle(likely := self._possible(lambda one: bool(one.calls & names), is_untraced))
-        self.check, own = None, jump.statement if jump.is_own else None
+    def _meant(self, jump: Point, target: Function) -> Function:
+        """Give the function that a jump calls, which is its target or a twin of that."""
+        twins = self._witness.twins.of(target) if self.code.contract else []
+        if not twins:
+            return target
+        statement = jump.statement or self.running[-1].statement
+        called = (one for one in (target, *twins) if statement and one.name in statement.calls)
+        near = (one for one in (target, *twins) if self._chain(one)[1])
+        return next(called, None) or next(near, target)
+
+    def _leave_for(self, callee: Call, jump: Point, target: Function) -> None:
+        """Settle on the statement that calls, and begin the callee's own stack."""
+        equal = [target, *self._witness.twins.of(target)]
+        names, function = {"*", *(one.name for one in equal)}, callee.function
+
+        def calls(statement: Statement) -> bool:
+            return not statement.calls.isdisjoint(names)
+
+        self.settle(paths := self._possible(calls, not self._is_sure(jump)))
         if certainty := self._certainty:
-            self._confirm(certainty.calling(self.running[0].function, callee, own), likely)
+            own = jump.statement if jump.is_own else None
+            self._confirm(allowed := certainty.calling(self.running[0].function, calls, own), paths)
+            paths = allowed or paths
+        callers = [*map(end_of, paths)] or [*filter(None, [self.running[-1].statement])]
+        others = (one for one in equal if one is not function and len(equal) > 1)
+        is_guess = any(one.name in caller.calls for one in others for caller in callers)
+        if self._is_weighed and function:
+            self.evidence = self.evidence._replace(called=self.evidence.called | {function})
+        size = size_of(target.parameters) * self.code.is_plain
+        self.height = self.callee_base = self.height - size
+        self.check, runs_as = None, None if function is target else target
+        first = self._with_arguments(callee, 0)
+        self.callee = Stack((first,), height=size, runs_as=runs_as, is_guess=is_guess)
 
     def _is_sure(self, jump: Point) -> bool:
         """Say whether a jump is known to be the statement's that was last seen."""
@@ -314,7 +341,7 @@ class SolidityTracker(CallStack):
 
     def _with_arguments(self, call: Call, first: int) -> Call:
         """Via IR, the optimiser drops and reorders arguments."""
-        if not self.code.contract or self.code.contract.build not in ("plain", "optimised"):
+        if not self.code.contract or self.code.is_via_ir:
             return call
         layout = placed(call.function, first) if self.code.is_plain and call.function else Layout()
         return call._replace(has_arguments=True, layout=layout)
