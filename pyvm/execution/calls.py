@@ -97,8 +97,13 @@ class PreparedCall:
 
     def start(self, observer: Observer | None = None, engine: Interpreter | None = None) -> Machine:
         """Give a new machine, at the call's first step."""
-        wrap = self.real.with_stand_ins if self.scenario.debug_build else _as_it_is
+        wrap = self.real.with_stand_ins if self.runs_debug_code else _as_it_is
         return self._start(observer, engine or self.engine, wrap)
+
+    @property
+    def runs_debug_code(self) -> bool:
+        """With the debug build on, a call still runs its real code if none could be made."""
+        return self.scenario.debug_build and self.real.has_stand_ins
 
     @cached_property
     def real(self) -> "RealCall":
@@ -116,7 +121,7 @@ class PreparedCall:
 
     def following(self, machine: Machine) -> "PreparedCall":
         """Give the next call, with what this one's machine has left."""
-        if self.scenario.debug_build and not self.real.problem:
+        if self.runs_debug_code:
             self.keep_preimages(machine)
             machine = self.real.machine  # whatever the debug build did
         self.keep_preimages(machine)

@@ -223,6 +223,30 @@ def test_a_debug_build_that_was_never_made_is_not_said_to_do_the_same(project, m
     assert "runs the real code" in report["debug_build"]["message"]
 
 
+@pytest.mark.parametrize("is_made", [True, False])
+def test_gas_is_called_the_debug_build_s_only_where_one_runs(project, monkeypatch, is_made):
+    if not is_made:
+        monkeypatch.setenv("PYVM_SOLC", "no-such-solc")
+    session = LocalSession()
+    session.load(to_json(scenario_from(pyvm("link", project, *MAKE, "--debug-build").stdout)))
+    assert session.move("end", {}).get("isDebugBuild", False) == is_made
+
+
+def test_a_debug_build_settles_a_line_that_is_in_doubt(tmp_path, own_solc):
+    source = """contract Sum { uint total; function add(uint a) external {
+        total = a + 1 - a;
+        total = uint8(a) - 255 - 1;
+        total = total - 1;
+    } }"""
+    write(tmp_path, {"build.json": json.dumps(build_info(source, "via-ir-optimised"))})
+    call = "run", tmp_path / "build.json", "--sig", "add", "--args", "255"
+    real, debugged = pyvm(*call), pyvm(*call, "--debug-build")
+    assert re.search(r"or perhaps .*", real.stdout)
+    assert "--debug-build settles" in real.stderr
+    assert "--debug-build settles" not in debugged.stderr
+    assert "at Sum.add (Pool.sol:3)\n    a = 255" in debugged.stdout
+
+
 def test_a_watch_gets_the_symbols_that_the_build_left_out(project):
     assert "    cap = 40\n" in pyvm("run", project, *MAKE, "--watch", "cap").stdout
 

@@ -55,7 +55,7 @@ class TextReport:
 
     def __init__(self, decoding: Decoding) -> None:
         self._decoding, self._tree = decoding, CallTree(decoding.table, limits.TREE_BYTES // 4)
-        self._results = _Results(decoding)
+        self._results, self._is_in_doubt = _Results(decoding), False
 
     def run(self, prepared: PreparedCall) -> Machine:
         tree, decoding = self._tree, self._decoding
@@ -84,6 +84,7 @@ class TextReport:
             storage_title="Storage" if is_whole else "Changed",
         )
         click.echo("\n".join(lines))
+        self._is_in_doubt = any(one.candidates or one.is_guess for one in result.stack_trace)
         if verdict := receipt_sentence(prepared.call, machine, prepared.scenario):
             click.secho(verdict, fg="green" if result.matches_receipt else "yellow")
         return machine
@@ -93,6 +94,10 @@ class TextReport:
             from pyvm.cli.reports.debug_build import print_debug_report
 
             print_debug_report(debugged)
+        elif self._is_in_doubt:
+            note(
+                "The optimised code leaves lines of the trace in doubt. --debug-build settles them."
+            )
         if verdict:
             click.echo("\n".join(verdict_lines(verdict)))
 

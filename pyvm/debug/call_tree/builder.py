@@ -49,7 +49,7 @@ class Builder:
         self._kept_from_arguments = nodes.room * 3 // 4  # or they would crowd out later calls
         self._open: list[_Open] = []
         self._origins = OriginTracer()
-        self._is_debug_build = prepared.scenario.debug_build
+        self._is_debug_build = prepared.runs_debug_code
         self.machine: Machine = prepared.start(self)
 
     def work(self) -> Generator[None, None, None]:

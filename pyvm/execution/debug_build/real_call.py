@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from pyvm.contracts.model import DebugCode
 from pyvm.errors import InputError, OutOfGas
 from pyvm.evm.interceptor import Interceptor
 from pyvm.evm.machine import Machine, Observer
@@ -40,16 +41,19 @@ class RealCall:
     def _codes(self) -> DebugCodes:
         return DebugCodes(self._scenario.artifacts, self._scenario.fork)
 
+    @cached_property
+    def has_stand_ins(self) -> bool:
+        """Whether debug code stands in for any of the code that it runs."""
+        return not self.problem and any(not one.error for one in self._builds())
+
     def with_stand_ins(self, inner: Interceptor) -> Interceptor:
-        if self.problem:
-            return inner
         return StandIns(inner, self._codes, RealRun(self.effects, self.machine.state.refund))
 
     def check(self, start: Callable[[Observer], Machine]) -> Generator[None, None, Check]:
         """Runs the debug build, and compares its calls, logs, writes and results with these."""
         if self.problem:
             return Check(None, f"This call runs the real code, since {self.problem}.")
-        if self._has_only_failed_builds():
+        if self._builds() and not self.has_stand_ins:
             return Check(None, "This call runs the real code, since it has no debug build.")
         own = EffectRecorder()
         machine, stop = start(own), None
@@ -68,11 +72,10 @@ class RealCall:
                 return Check(False, sentence, max(debug.step - 1, 0))
         return Check(True, "The debug build makes the same calls, logs, writes and result.")
 
-    def _has_only_failed_builds(self) -> bool:
+    def _builds(self) -> list[DebugCode]:
         codes = {one.message.code for alike in self.effects.messages.values() for one in alike}
         matches = filter(None, map(self._codes.sources.source_match_of, codes))
-        builds = [match.artifact.debug for match in matches if match.artifact.debug]
-        return bool(builds) and all(one.error for one in builds)
+        return [match.artifact.debug for match in matches if match.artifact.debug]
 
 
 def _difference(real: Effect | None, debug: Effect) -> str:

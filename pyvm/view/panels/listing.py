@@ -66,7 +66,7 @@ class Listing:
             shown = self._static_row(index)
             if tally := tallies.get(shown["pc"]):
                 shown["firstRun"], shown["runs"] = tally.first, tally.runs
-            if tally and not inspection.scenario.debug_build:  # whose calls are lent gas
+            if tally and not inspection.prepared.runs_debug_code:  # whose calls are lent gas
                 shown["gas"] = str(tally.gas)
                 # A cheat code may give gas back.
                 shown["heat"] = round(max(tally.gas, 0) / dearest, 3) if dearest > 0 else 0

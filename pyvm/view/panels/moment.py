@@ -97,7 +97,7 @@ class View(TypedDict):
 def _gas_used(snapshot: Snapshot) -> int:
     machine = snapshot.machine
     given = machine.frames[0].message.gas
-    if snapshot.inspection.scenario.debug_build:
+    if snapshot.inspection.prepared.runs_debug_code:
         from pyvm.execution.debug_build.stand_ins import gas_lent
 
         given += gas_lent(machine.frames)
@@ -140,7 +140,7 @@ class Viewer:
             "balances": balances_page(snapshot, windows.get("balances")),
             "calls": calls_page(snapshot, windows.get("calls")),
         }
-        if snapshot.inspection.scenario.debug_build:
+        if snapshot.inspection.prepared.runs_debug_code:
             view["isDebugBuild"] = True
         if machine.env.fork.slot_state_gas:
             view["stateGas"] = str(state_gas_used(machine.frames))

@@ -97,7 +97,7 @@ def profile_json(inspection: Inspection | None, runner: Runner, more: bool) -> P
         "contracts": _contracts(inspection, runner.world),
         "filled": [name for name in get_args(FilledList) if name in filled],
     }
-    if inspection.scenario.debug_build:  # its gas would be taken for the real code's
+    if inspection.prepared.runs_debug_code:  # its gas would be taken for the real code's
         return {**counted, "gasByOpcode": [], "gasByLine": [], "gasOnNoLine": "0"}
     return counted
 

@@ -13,6 +13,7 @@ export function Result({ view, onMove }: PanelProps) {
   const result = view?.result;
   const verdict = result && verdictOf(result);
   const whose = view?.isDebugBuild ? " (debug build)" : "";
+  const isInDoubt = view?.solidity?.trace?.functions.some((row) => row.guess || row.candidates);
   const badge = verdict && (
     <span class={`badge ${verdict.name}`}>{`${verdict.sign} ${verdict.title}`}</span>
   );
@@ -42,6 +43,9 @@ export function Result({ view, onMove }: PanelProps) {
             </p>
           )}
           {result && <Outcome result={result} trace={view.solidity?.trace} onMove={onMove} />}
+          {result && isInDoubt && !whose && (
+            <p class="faint">Debug build settles the lines that are in doubt.</p>
+          )}
           {!result && !view.limit && (
             <p class="faint">The outcome appears here when the run ends.</p>
           )}

@@ -58,7 +58,7 @@ export function Functions({ label, rows, omitted, selected, onPick }: Props) {
             </span>
           </Row>
           {row.candidates && (
-            <p class="faint" title="Optimised code does not tell these apart. A debug build does.">
+            <p class="faint" title="Optimised code does not tell these apart.">
               or perhaps {row.candidates.map((place) => place.split("/").at(-1)).join(", ")}
             </p>
           )}

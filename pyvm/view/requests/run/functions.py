@@ -50,7 +50,7 @@ def variables(session: Session, index: int, long: bool) -> Variables:
 def flame_graph(session: Session) -> FlameGraph:
     """Give the gas by function, for as much of the run as the profile has covered."""
     debugger = run_of(session).debugger
-    if debugger is None or debugger.inspection.scenario.debug_build:
+    if debugger is None or debugger.inspection.prepared.runs_debug_code:
         return {"bars": [], "steps": 0, "complete": False}
     profile, timeline = debugger.inspection.profile, debugger.inspection.timeline
     totals = profile.functions.totals()
