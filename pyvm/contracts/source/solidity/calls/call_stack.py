@@ -1,4 +1,4 @@
-"""The functions that are running, and the ways to change them. `tracker.py` decides when."""
+"""The functions that are running, and the ways to change them. The tracker decides when."""
 
 import re
 from collections.abc import Sequence

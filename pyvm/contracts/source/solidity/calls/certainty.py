@@ -23,19 +23,27 @@ class Certainty:
 
     def __init__(self, flow: SourceFlow, twins: Twins) -> None:
         self._flow, self._twins = flow, twins
-        self.to = cache(self._to)
+        self._to = cache(self._paths_to)
+
+    def running(self, function: Function | None, own: Statement, opcode: str) -> list[Path]:
+        """All of a block of assembly may have the block's range."""
+        if own.kind != "assembly":
+            return self._to(function, own)
+        return self._fitting(function, lambda one: opcode in one.calls and own.span.holds(one.span))
 
     def calling(self, function: Function | None, fits: Fits, own: Statement | None) -> list[Path]:
-        return (self.to(function, own) if own and fits(own) else []) or self.fitting(function, fits)
+        return (self._to(function, own) if own and fits(own) else []) or self._fitting(
+            function, fits
+        )
 
     def failing(self, function: Function | None, fits: Fits, check: Check | None) -> list[Path]:
         if check and (paths := self._decided_by(function, fits, check)):
             return paths
         # A function that is called through a variable may have been inlined.
-        paths = self.fitting(function, lambda one: fits(one) or "*" in one.calls)
+        paths = self._fitting(function, lambda one: fits(one) or "*" in one.calls)
         return paths if any(fits(end_of(one)) for one in paths) else []
 
-    def fitting(self, function: Function | None, fits: Fits) -> list[Path]:
+    def _fitting(self, function: Function | None, fits: Fits) -> list[Path]:
         found: dict[Function, list[Path]] = {}
 
         def within(callee: Function) -> list[Path]:
@@ -56,15 +64,17 @@ class Certainty:
         paths = gather(function, is_outermost=True)
         return paths if len(paths) < _MOST_PATHS else []
 
-    def _to(self, function: Function | None, end: Statement) -> list[Path]:
+    def _paths_to(self, function: Function | None, end: Statement) -> list[Path]:
         twins = self._twins.of(end.function) if end.function is not function else []
         index = end.function.statements.index(end) if end.function else 0
-        return self.fitting(function, {end, *(one.statements[index] for one in twins)}.__contains__)
+        return self._fitting(
+            function, {end, *(one.statements[index] for one in twins)}.__contains__
+        )
 
     def _decided_by(self, function: Function | None, fits: Fits, check: Check) -> list[Path]:
         own = check.statement
         statements = self._flow.reverts_of(own) if check.chooses_arm else [own]
-        paths = [path for one in filter(fits, statements) for path in self.to(function, one)]
+        paths = [path for one in filter(fits, statements) for path in self._to(function, one)]
         # What a loop does not change is worked out before it, and later statements use that too.
         in_loop = (isinstance(at, Statement) and at.loop for path in paths for _, at in path)
         return [] if check.is_movable and any(in_loop) else paths

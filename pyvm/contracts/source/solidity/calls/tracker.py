@@ -4,36 +4,25 @@ The source map marks the jumps into and out of functions. Modifiers, constructor
 optimiser has inlined are entered with no jump, and show only when one of their statements runs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from pyvm.contracts.source.solidity.calls.blame import Fault, Revert, place_revert
-from pyvm.contracts.source.solidity.calls.call_stack import Call, CallStack, Jump, Stack, name_of
-from pyvm.contracts.source.solidity.calls.certainty import Certainty
-from pyvm.contracts.source.solidity.calls.evidence import Witness
+from pyvm.contracts.source.solidity.calls.call_stack import Call, Jump, Stack, name_of
 from pyvm.contracts.source.solidity.calls.inlining import (
     Link,
     calls_to,
     comes_next,
     may_follow,
 )
-from pyvm.contracts.source.solidity.calls.points import Check, Point, Points, has_effect
-from pyvm.contracts.source.solidity.calls.source_flow import Path, end_of
+from pyvm.contracts.source.solidity.calls.points import Check, Point
+from pyvm.contracts.source.solidity.calls.settling import Settling
 from pyvm.contracts.source.solidity.calls.stack_layout import Layout, placed, size_of
-from pyvm.contracts.source.solidity.code import SourceCode
 from pyvm.contracts.source.solidity.symbols import Function, Statement
 from pyvm.contracts.source.tracker import Visit
 
-_JUMPI = 0x57
 _MOST_JUMPS = 32  # an optimiser may drop the mark of a jump back, and these would then pile up
 
 
-class SolidityTracker(CallStack):
-    def __init__(self, code: SourceCode, points: Points, witness: Witness, stack: Stack) -> None:
-        super().__init__(code, stack)
-        if stack.runs_as and (twin := stack.calls[0].function):
-            points = witness.twins.points_of(twin, stack.runs_as)
-        self._points, self._witness = points, witness
-
+class SolidityTracker(Settling):
     def enter(self) -> None:
         function = self.running[0].function
         begins = not (function and function.statements)
@@ -73,78 +62,6 @@ class SolidityTracker(CallStack):
         self.is_certain = False
         self.visits.append(Visit(0, self.calls, returns=is_worth_a_stop))
         self.save()
-
-    def blame(self, failure: Revert | Fault) -> None:
-        self.offset = -1
-        if isinstance(failure, Fault):
-            self._settle_on(failure.pc)
-            self.save()
-            return
-        running, paths = self.running.copy(), self._possible(failure.fits, failure.may_be_unwritten)
-        place_revert(self, failure)
-        if not paths and self._is_weighed and self.statements:  # a guess, which nothing bears out
-            paths = self._witness.reachable(self.running[0].function, self.evidence, failure.fits)
-        if paths and not any(map(self.is_at, paths)):  # the evidence rules that guess out
-            self.running, self.visits, self.statements = running, [], 0
-        self.settle(paths)
-        if certainty := self._certainty:
-            own = self._points.own.get(failure.pc)
-            check = Check(own) if own and failure.fits(own) else self.check
-            self._confirm(
-                certainty.failing(self.running[0].function, failure.may_end, check), paths
-            )
-        self.save()
-
-    @property
-    def _is_weighed(self) -> bool:
-        """Whether evidence is kept. Without symbols, the function may not be known."""
-        code = self.code
-        return bool(
-            code.contract and not code.is_plain and (self.running[0].function or code.is_creation)
-        )
-
-    @property
-    def _certainty(self) -> Certainty | None:
-        return self._witness.certainty if self._is_weighed else None
-
-    def _confirm(self, paths: list[Path], likely: list[Path]) -> None:
-        self.confirm(sorted(paths, key=lambda one: one not in likely))
-
-    def _settle_on(self, pc: int) -> None:
-        """Go to the statement that an instruction belongs to."""
-        self.settle(likely := self._owners(pc))
-        sure, name = self._points.own.get(pc), self.code.bytecode.name_at(pc).lower()
-        certainty, function = self._certainty, self.running[0].function
-        if not (certainty and sure) or not has_effect(self.code, pc):
-            return None
-        if sure.kind != "assembly":
-            return self._confirm(certainty.to(function, sure), likely)
-        inner = certainty.fitting(function, lambda s: name in s.calls and sure.span.holds(s.span))
-        return self._confirm(inner, likely)
-
-    def _weigh(self, pc: int) -> None:
-        helper = self.jumps[-1] if self.jumps and self.jumps[-1].is_helper else None
-        statement, function = self._points.sure.get(pc), self.running[0].function
-        if statement and not helper:
-            self.evidence = self._witness.seeing(function, self.evidence, statement)
-        elif self.code.bytecode.raw[pc] == _JUMPI and not (helper and helper.is_sure):
-            self.evidence = self.evidence._replace(has_branched=True)
-        if self._witness.certainty and not helper and self.code.bytecode.raw[pc] == _JUMPI:
-            self.check = self._points.checks.get(pc)
-
-    def _possible(self, fits: Callable[[Statement], bool], is_untraced: bool = False) -> list[Path]:
-        if not self._is_weighed:
-            return []
-        return self._witness.possible(self.running[0].function, self.evidence, fits, is_untraced)
-
-    def _owners(self, pc: int) -> list[Path]:
-        """Give the paths to the statements that an instruction may belong to."""
-        sure, name = self._points.sure.get(pc), self.code.bytecode.name_at(pc).lower()
-        if sure and sure.kind != "assembly" and (paths := self._possible(lambda one: one is sure)):
-            return paths
-        # Via IR, all of a block of assembly may have the block's range.
-        named = self._possible(lambda one: name in one.calls, is_untraced=True)
-        return named or self._possible(lambda one: one.kind != "assembly", is_untraced=True)
 
     def _reach(self, point: Point, pc: int) -> None:
         if point.statement and not (self.jumps and self.jumps[-1].is_helper):
@@ -288,20 +205,8 @@ class SolidityTracker(CallStack):
 
     def _leave_for(self, callee: Call, jump: Point, target: Function) -> None:
         """Settle on the statement that calls, and begin the callee's own stack."""
-        equal = [target, *self._witness.twins.of(target)]
-        names, function = {"*", *(one.name for one in equal)}, callee.function
-
-        def calls(statement: Statement) -> bool:
-            return not statement.calls.isdisjoint(names)
-
-        self.settle(paths := self._possible(calls, not self._is_sure(jump)))
-        if certainty := self._certainty:
-            own = jump.statement if jump.is_own else None
-            self._confirm(allowed := certainty.calling(self.running[0].function, calls, own), paths)
-            paths = allowed or paths
-        callers = [*map(end_of, paths)] or [*filter(None, [self.running[-1].statement])]
-        others = (one for one in equal if one is not function and len(equal) > 1)
-        is_guess = any(one.name in caller.calls for one in others for caller in callers)
+        function = callee.function
+        is_guess = any(one is not function for one in self._settle_call(jump, target))
         if self._is_weighed and function:
             self.evidence = self.evidence._replace(called=self.evidence.called | {function})
         size = size_of(target.parameters) * self.code.is_plain
@@ -309,17 +214,6 @@ class SolidityTracker(CallStack):
         self.check, runs_as = None, None if function is target else target
         first = self._with_arguments(callee, 0)
         self.callee = Stack((first,), height=size, runs_as=runs_as, is_guess=is_guess)
-
-    def _is_sure(self, jump: Point) -> bool:
-        """Say whether a jump is known to be the statement's that was last seen."""
-        if self.jumps and self.jumps[-1].is_helper:
-            return self.jumps[-1].is_sure
-        evidence = self.evidence
-        return (
-            bool(jump.statement)
-            and evidence.statement is jump.statement
-            and not evidence.has_branched
-        )
 
     def _calls_by(self, point: Point, function: Function) -> tuple[int, list[Link] | None]:
         """Give no chain if the jump only goes on with a function, as the dispatcher's does."""
