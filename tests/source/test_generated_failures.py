@@ -24,7 +24,10 @@ from tests.source.failing_programs import WideWriter, Writer
 FUNCTIONS = 5
 WIDE = 1_000  # the first seed of the programs with more kinds of statement
 FIRST = int(os.environ.get("PYVM_FIRST_PROGRAM", "0"))
-SEEDS = range(FIRST, FIRST + int(os.environ.get("PYVM_PROGRAMS", "8")))
+COUNT = int(os.environ.get("PYVM_PROGRAMS", "4"))
+SEEDS = [first + index for first in (FIRST, WIDE + FIRST) for index in range(COUNT)]
+MISLEADING = [10, 11, 14, 21, 100, 104, 121, 205, 212, 218, 219, 406, 463, 485, 517]
+MISLEADING += [1002, 1004, 1012, 1027, 1069]
 # Each build, and whether it has its syntax trees.
 BUILDS = [("plain", False), ("optimised", False)]
 BUILDS += [(mode, True) for mode in ("optimised", "via-ir", "via-ir-optimised")]
@@ -84,8 +87,6 @@ def test_no_wrong_line_is_named_as_certain(seed):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize(
-    "seed", [10, 11, 14, 21, 100, 104, 121, 205, 212, 218, 219, 406, 463, 485, 517]
-)
+@pytest.mark.parametrize("seed", MISLEADING)
 def test_programs_that_have_misled_the_rules(seed):
     check(seed, [("optimised", False), ("optimised", True), ("via-ir-optimised", True)])

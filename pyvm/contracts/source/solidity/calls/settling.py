@@ -65,8 +65,8 @@ class Settling(CallStack):
             name = self.code.bytecode.name_at(pc).lower()
             self._confirm(certainty.running(self.running[0].function, own, name), likely)
 
-    def _settle_call(self, jump: Point, target: Function) -> list[Function]:
-        """Go to the statement that jumps. If the target has twins, give those that it may mean."""
+    def _settle_call(self, jump: Point, target: Function, meant: Function | None) -> bool:
+        """Go to the statement that jumps, and say whether it may mean another function."""
         twins = self._witness.twins.of(target)
         names = {"*", target.name, *(one.name for one in twins)}
 
@@ -74,13 +74,24 @@ class Settling(CallStack):
             return not statement.calls.isdisjoint(names)
 
         self.settle(paths := self._possible(calls, not self._is_sure(jump)))
+        # Functions that differ can become equal, once the optimiser knows their arguments.
+        if (
+            self._is_weighed
+            and jump.statement
+            and jump.statement.calls
+            and not calls(jump.statement)
+        ):
+            self.mark_guess(True, len(self.visits))
+            return True
         if certainty := self._certainty:
             own = jump.statement if jump.is_own else None
             self._confirm(allowed := certainty.calling(self.running[0].function, calls, own), paths)
             paths = allowed or paths
         callers = [*map(end_of, paths)] or [*filter(None, [self.running[-1].statement])]
         called = {name for one in callers for name in one.calls}
-        return [one for one in (target, *twins) if twins and one.name in called]
+        return bool(twins) and any(
+            one is not meant and one.name in called for one in (target, *twins)
+        )
 
     def _weigh(self, pc: int) -> None:
         helper = self.jumps[-1] if self.jumps and self.jumps[-1].is_helper else None

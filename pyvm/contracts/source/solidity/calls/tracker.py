@@ -206,7 +206,7 @@ class SolidityTracker(Settling):
     def _leave_for(self, callee: Call, jump: Point, target: Function) -> None:
         """Settle on the statement that calls, and begin the callee's own stack."""
         function = callee.function
-        is_guess = any(one is not function for one in self._settle_call(jump, target))
+        is_guess = self._settle_call(jump, target, function)
         if self._is_weighed and function:
             self.evidence = self.evidence._replace(called=self.evidence.called | {function})
         size = size_of(target.parameters) * self.code.is_plain

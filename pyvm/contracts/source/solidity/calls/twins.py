@@ -16,9 +16,10 @@ class Twins:
         spans = () if code.is_plain else dict.fromkeys(code.spans.values())
         kept = dict.fromkeys(filter(None, map(code.function_at, spans)))
         names = {name for function in kept for one in function.statements for name in one.calls}
+        names -= {one.name for one in kept}  # one that is overridden has no code either
         gone = defaultdict(list)
         for function in (one for name in sorted(names) for one in code.named(name)):
-            if function not in kept and function.statements:
+            if function.statements:
                 gone[_shape(code, function)].append(function)
         self._twins = {one: gone[shape] for one in kept if (shape := _shape(code, one)) in gone}
 
