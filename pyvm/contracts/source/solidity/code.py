@@ -16,10 +16,12 @@ from pyvm.contracts.source.solidity.syntax import MALFORMED
 from pyvm.contracts.source.types import Member, read_members, read_types
 from pyvm.evm.bytecode import Bytecode
 
-# A constructor may need no helper. But only via IR does it DUP the free memory pointer as it sets
-# it, or test CALLVALUE with a PUSH next.
+# A constructor may need no helper. But only via IR does it DUP the free memory pointer or its place
+# as it sets it, or test CALLVALUE with a PUSH next.
 _VIA_IR = re.compile(
-    rb"(?:\x60.|\x61..)(?:\x80\x60\x40\x52|(?:\x60\x40\x52)?\x34[\x60\x61])", re.DOTALL
+    rb"(?:\x60.|\x61..)(?:\x80\x60\x40\x52|(?:\x60\x40\x52)?\x34[\x60\x61])"
+    rb"|\x60\x40(?:\x60.|\x61..)\x81\x52",
+    re.DOTALL,
 )
 
 
@@ -83,6 +85,8 @@ class SourceCode:
         """Whether it has no symbols and went via IR, where helpers have their contract's range."""
         if self.contract:
             return False
+        if (origin := self.artifact.origin) and origin.settings and origin.settings.get("viaIR"):
+            return True
         whole = {span for file in self.files.values() for span in file.contracts.values()}
         return bool(_VIA_IR.match(self.artifact.creation)) or any(
             entry.nesting < 0 or self.bytecode.name_at(pc) in ("SLT", "SLOAD", "SSTORE")

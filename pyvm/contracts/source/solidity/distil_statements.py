@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyvm.contracts.source.solidity import failures
+from pyvm.contracts.source.solidity.distil_constants import constant_value
 from pyvm.contracts.source.solidity.syntax import Node, range_of, type_id, walk
 
 # For each statement that holds others: its kind, the expression at its head, and what it holds.
@@ -159,7 +160,13 @@ class Body:
             elif reason[0]["nodeType"] == "Literal":
                 yield failures.message(bytes.fromhex(reason[0]["hexValue"]))
             elif "string" in type_id(reason[0]):
-                yield failures.ANY_MESSAGE
+                yield self._message(reason[0])
+
+    def _message(self, reason: Node) -> str:
+        """Name the failure with a message that is no literal, though it may be a constant."""
+        declared = self._declarations.get(reason.get("referencedDeclaration", -1), {})
+        text = constant_value(declared, self._declarations) if declared.get("constant") else None
+        return failures.ANY_MESSAGE if text is None else failures.message(bytes.fromhex(text))
 
 
 def _function_kind(call: Node) -> str:
