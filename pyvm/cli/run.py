@@ -77,7 +77,12 @@ def run(
         if len(scenario.calls) > 1 and not as_json and (verbose or not is_test):
             click.secho("\n" * (index > 0) + f"Call {index + 1}", bold=True)
         if breakpoints or (has_stops and index == len(scenario.calls) - 1):
-            for line in stop_lines(breakpoints, watches, replace(prepared, scenario=debugged)):
+            lines = stop_lines(breakpoints, watches, replace(prepared, scenario=debugged))
+            for count, line in enumerate(lines):
+                if is_test and breakpoints and not (count or verbose):
+                    form = prepared.call.form
+                    name = "constructor" if prepared.call.to is None else form and form.signature
+                    click.secho(f"Call {index + 1}" + f": {name}" * bool(name), bold=True)
                 click.echo(line)
         if verbose:
             _print_steps(replace(prepared, scenario=debugged).start(), decoding)

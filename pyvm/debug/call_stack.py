@@ -28,6 +28,10 @@ class StackFrame(_Fields):
         return ".".join(filter(None, (self.contract, self.function))) or "code with no source"
 
     @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.candidates or self.is_guess)
+
+    @property
     def place(self) -> str:
         """Its file and line, with any doubt about them."""
         others = f", or perhaps {', '.join(self.others)}" if self.candidates else ""

@@ -27,6 +27,7 @@ from pyvm.execution.receipts import receipt_sentence
 from pyvm.execution.world import changes_of
 from pyvm.learn.exercises import Verdict
 
+IN_DOUBT = "The optimised code leaves lines of the trace in doubt. --debug-build settles them."
 _MOST_SLOTS_LISTED = 100
 
 
@@ -84,7 +85,7 @@ class TextReport:
             storage_title="Storage" if is_whole else "Changed",
         )
         click.echo("\n".join(lines))
-        self._is_in_doubt = any(one.candidates or one.is_guess for one in result.stack_trace)
+        self._is_in_doubt = any(one.is_in_doubt for one in result.stack_trace)
         if verdict := receipt_sentence(prepared.call, machine, prepared.scenario):
             click.secho(verdict, fg="green" if result.matches_receipt else "yellow")
         return machine
@@ -95,9 +96,7 @@ class TextReport:
 
             print_debug_report(debugged)
         elif self._is_in_doubt:
-            note(
-                "The optimised code leaves lines of the trace in doubt. --debug-build settles them."
-            )
+            note(IN_DOUBT)
         if verdict:
             click.echo("\n".join(verdict_lines(verdict)))
 

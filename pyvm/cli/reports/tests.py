@@ -9,8 +9,10 @@ from pyvm import limits
 from pyvm.assembly.text import one_line
 from pyvm.cli import note
 from pyvm.cli.inputs.tests import verdict_lines
+from pyvm.cli.reports.calls import IN_DOUBT
 from pyvm.cli.reports.debug_build import debug_report, print_debug_report
 from pyvm.cli.reports.tree import tree_lines
+from pyvm.debug.call_stack import stack_frame
 from pyvm.debug.call_tree.tree import CallTree
 from pyvm.debug.decoding import Decoding
 from pyvm.debug.timeline import finish
@@ -49,7 +51,7 @@ def print_test(
         if verdict.status == "unsupported" or (verdict.status != "passed" and decides(call)):
             break
 
-    place = tree.place(index, verdict.step) if verdict.step is not None else None
+    running = tree.running(index, verdict.step) if verdict.step is not None else None
     if as_json:
         debugged = {"debug_build": debug_report(prepared)} if debug_build else {}
         click.echo(json.dumps({"test": scenario.title} | verdict.to_json() | debugged))
@@ -58,9 +60,10 @@ def print_test(
         for sentence in tree.notes:
             note(sentence)
         click.echo("\n".join(verdict_lines(scenario.title, verdict)))
-    if place and tree.inspection and (file := tree.inspection.sources.file_name(place)):
-        mark = "?" * tree.is_in_doubt(index, verdict.step or 0)  # as in the tree
-        click.echo(f"    at {one_line(file)}:{place.line}{mark}")
+    if running and tree.inspection and (at := stack_frame(running, tree.inspection.sources)).line:
+        click.echo(f"    at {one_line(at.place)}")
+        if at.is_in_doubt and not debug_build:
+            note(IN_DOUBT)
     if debug_build and not as_json:
         print_debug_report(prepared)
     return _EXIT_STATUS.get(verdict.status, 0)

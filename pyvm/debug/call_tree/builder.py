@@ -107,7 +107,9 @@ class Builder:
         if boundary.entered:
             self._begin(boundary.entered, step, boundary.level, gas)
             has_room = self._nodes.room > self._kept_from_arguments
-            if (node := self._open[-1].node) and boundary.location and has_room:
+            if node := self._open[-1].node:
+                node.caller = boundary.caller
+            if node and boundary.location and has_room:
                 node.arguments = arguments_at(boundary.location, self.machine.frame)
                 self._nodes.room -= _NODE_BYTES * count_of(node.arguments)
             return

@@ -1,6 +1,7 @@
 """Where a call enters and leaves internal functions and modifiers, and with what arguments."""
 
 from collections.abc import Generator, Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from pyvm.contracts.source.preimages import Preimages
@@ -21,6 +22,7 @@ class Boundary(NamedTuple):
     step: int
     level: int  # in the call stack, which counts messages too
     entered: Activation | None
+    caller: Activation | None = None  # at the statement that calls it
     location: Location | None = None  # if this is the very step at which it has its arguments
 
 
@@ -39,11 +41,19 @@ def function_boundaries(history: History) -> Generator[None, None, list[Boundary
             if function.name and not (is_message or function.is_stepped_over):
                 is_at_head = visit.enters and index == len(visit.calls) - 1
                 at_head = location if is_at_head else None
-                found.append(Boundary(step, call.level + index, function, at_head))
+                caller = _caller(location, len(visit.calls) - index)
+                found.append(Boundary(step, call.level + index, function, caller, at_head))
         top = level
         if not count % _LOCATIONS_PER_YIELD:
             yield
     return found
+
+
+def _caller(location: Location, out: int) -> Activation | None:
+    """The call stack tells it, since the step before an inlined function may be another line's."""
+    callers = islice(location.frames(), out, None)
+    own = (one for one in callers if one.is_entry_point or not one.activation.is_stepped_over)
+    return next((one.activation for one in own), None)
 
 
 def arguments_at(location: Location, frame: Frame) -> list[Value]:

@@ -62,4 +62,5 @@ class Node:
     gas: int | None = None  # with that of what it calls
     failure: Failure | None = None
     arguments: Sequence[Value] = ()  # of a function
+    caller: Activation | None = None  # of a function, at the statement that calls it
     is_undone: bool = False  # a call around it has failed

@@ -10,6 +10,7 @@ from pyvm.contracts.decoding.console import console_text
 from pyvm.contracts.decoding.decoder import DecodedItem
 from pyvm.contracts.decoding.revert_reasons import revert_reason, unknown_error
 from pyvm.contracts.source.tracker import Activation
+from pyvm.debug.call_stack import stack_frame
 from pyvm.debug.call_tree.nodes import BalanceChange, Emitted, Node, Transfer, Write
 from pyvm.debug.call_tree.tree import CallTree
 from pyvm.debug.sentences import short_address
@@ -123,7 +124,7 @@ class Rows:
             step=node.step,
             end=node.end,
             size=node.size,
-            place=self._place(node, node.step - (kind == "function")) if has_place else None,
+            place=self._place(node.caller or self._running(node, node.step)) if has_place else None,
             opcode=None,
             sender=None,
             target=None,
@@ -244,7 +245,7 @@ class Rows:
                 "reason": reason or "reverted without a reason",
                 "began": failure.began_here,
                 "step": failure.step,
-                "place": self._place(node, (node.end or 0) - 1),
+                "place": self._place(self._running(node, (node.end or 0) - 1)),
             }
         elif record.message.creates:
             row["result"] = f"{record.output_size:,} bytes of code"
@@ -287,11 +288,14 @@ class Rows:
     def _text(self, found: DecodedItem) -> str:
         return _cut(found.text(self._label)) + _GUESS * found.is_guess
 
-    def _place(self, node: Node, step: int) -> LinePlace | None:
-        place = self._tree.place(node.call, max(step, 0))
-        file = place and self._inspection.sources.file_name(place)
-        is_guess = self._tree.is_in_doubt(node.call, max(step, 0))
-        return {"file": file, "line": place.line, "guess": is_guess} if place and file else None
+    def _running(self, node: Node, step: int) -> Activation | None:
+        return self._tree.running(node.call, max(step, 0))
+
+    def _place(self, running: Activation | None) -> LinePlace | None:
+        frame = running and stack_frame(running, self._inspection.sources)
+        if not (frame and frame.file and frame.line):
+            return None
+        return {"file": frame.file, "line": frame.line, "guess": frame.is_in_doubt}
 
     def _party(self, address: Address, code: bytes = b"") -> RowAccount:
         return {"address": address_hex(address), "label": self._label(address, code)}

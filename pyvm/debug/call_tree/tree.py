@@ -5,7 +5,7 @@ from contextlib import closing
 
 from pyvm import limits
 from pyvm.contracts.decoding.name_table import NameTable
-from pyvm.contracts.source.place import Place
+from pyvm.contracts.source.tracker import Activation
 from pyvm.debug.analyses.history import History
 from pyvm.debug.analyses.stack_trace import stack_trace
 from pyvm.debug.call_tree.builder import Builder, Nodes
@@ -60,16 +60,10 @@ class CallTree:
             self._explain(self.nodes[first:], inspection)
         return machine
 
-    def place(self, call: int, step: int) -> Place | None:
-        """Give the statement that takes this step, if there is source."""
+    def running(self, call: int, step: int) -> Activation | None:
+        """Give the function that takes this step, at its statement, if there is source."""
         history = self._histories.get(call)
-        return history.at(step).own(step)[1].activation.site if history else None
-
-    def is_in_doubt(self, call: int, step: int) -> bool:
-        """Say whether optimised code leaves another statement possible there."""
-        history = self._histories.get(call)
-        running = history.at(step).own(step)[1].activation if history else None
-        return bool(running and (running.candidates or running.is_guess))
+        return history.at(step).own(step)[1].activation if history else None
 
     def code_at(self, address: Address) -> bytes:
         return self._nodes.codes.get(address, b"")
