@@ -16,7 +16,7 @@ from pyvm.contracts.builds.foundry_config import folder_setting
 from pyvm.contracts.builds.project import Project
 from pyvm.contracts.builds.reading import read_folder
 from pyvm.contracts.solc.imports import is_dependency
-from pyvm.debug.call_stack import stack_frame
+from pyvm.debug.call_stack import StackFrame, stack_frame
 from pyvm.debug.inspection import Inspection
 from pyvm.engine import FastEngine
 from pyvm.errors import InputError, LimitError
@@ -216,13 +216,13 @@ def at_own_line(scenario: Scenario) -> Scenario:
     return replace(scenario, moment=replace(moment, step=step))
 
 
-def own_place(scenario: Scenario, call: int, step: int) -> tuple[int, str | None]:
+def own_place(scenario: Scenario, call: int, step: int) -> tuple[int, StackFrame | None]:
     """Give this step or, within forge-std, the one that has called it; and its file and line."""
     with suppress(InputError):
         inspection = Inspection(Runner(scenario).prepare(call))
         step, frame = inspection.location(step).own(step)
         if (named := stack_frame(frame.activation, inspection.sources)).line:
-            return step, named.place
+            return step, named
     return step, None
 
 

@@ -95,7 +95,7 @@ def _compile(solc: str | None, given: str, version: str) -> Any:
     return {"errors": [{"severity": "error", "message": cause}]}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=12)  # a debug build takes two answers, for each set of contracts that runs
 def _output_of(solc: str, given: str) -> bytes:
     is_script = re.search(r"(?:soljson|solc-emscripten)[^/\\]*\.js$", solc)
     command = ["node", "-e", _RUN_SOLJSON, solc] if is_script else [solc, "--standard-json"]

@@ -99,7 +99,7 @@ export const SHAPES: Record<string, Record<string, Shape>> = {
   "StackTraceView": {"cause": "string", "functions": ["list", "FunctionRow"], "omitted": "number"},
   "StorageRow": {"reading": "string", "meaning?": "string", "address": "string", "owner": "string", "transient": "boolean", "slot": "string", "value": "string", "original": "string", "warm": ["anyOf", "boolean", "null"], "change": ["anyOf", "string", "null"], "previous": ["anyOf", "string", "null"], "undone": ["anyOf", "string", "null"], "preimage": ["anyOf", "Preimage", "null"], "name": ["anyOf", "string", "null"]},
   "TestDifference": {"name": "string", "expected": "string", "actual": "string", "differs": "boolean"},
-  "TestVerdict": {"status": "string", "reason": ["anyOf", "string", "null"], "gas": ["anyOf", "string", "null"], "call": "number", "step": ["anyOf", "number", "null"], "place": ["anyOf", "string", "null"], "differences": ["list", "TestDifference"], "note": ["anyOf", "string", "null"]},
+  "TestVerdict": {"status": "string", "reason": ["anyOf", "string", "null"], "gas": ["anyOf", "string", "null"], "call": "number", "step": ["anyOf", "number", "null"], "place": ["anyOf", "string", "null"], "isInDoubt?": "boolean", "differences": ["list", "TestDifference"], "note": ["anyOf", "string", "null"]},
   "ToMemoryOrigin": {"to": "string", "offset": "number"},
   "ToSlotOrigin": {"to": "string", "address": "string", "slot": "string", "transient": "boolean"},
   "ToStackOrigin": {"to": "string", "index": "number"},

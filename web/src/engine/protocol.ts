@@ -735,6 +735,8 @@ export interface TestVerdict {
   step: number | null;
   /** the line of that step: "src/Vault.sol:25" */
   place: string | null;
+  /** optimised code leaves another line possible */
+  isInDoubt?: boolean;
   differences: TestDifference[];
   /** where its input came from */
   note: string | null;

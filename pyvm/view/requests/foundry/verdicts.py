@@ -1,6 +1,6 @@
 """A test's verdict as it is drawn, and the request that judges a stored or edited test."""
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from pyvm.errors import InputError
 from pyvm.foundry.jobs import judge, own_place
@@ -31,6 +31,7 @@ class TestVerdict(TypedDict):
     call: int
     step: int | None  # where in that call it went wrong, outside forge-std
     place: str | None  # the line of that step: "src/Vault.sol:25"
+    isInDoubt: NotRequired[bool]  # optimised code leaves another line possible
     differences: list[TestDifference]
     note: str | None  # where its input came from
 
@@ -41,16 +42,17 @@ class Judged(TypedDict):
 
 
 def verdict_view(scenario: Scenario, verdict: Verdict, note: str | None = None) -> TestVerdict:
-    step, place = verdict.step, None
+    step, frame = verdict.step, None
     if step:
-        step, place = own_place(scenario, verdict.call, step)
+        step, frame = own_place(scenario, verdict.call, step)
     return {
         "status": verdict.status,
         "reason": verdict.reason,
         "gas": None if verdict.gas is None else str(verdict.gas),
         "call": verdict.call,
         "step": step,
-        "place": place,
+        "place": frame.place if frame else None,
+        "isInDoubt": bool(frame and frame.is_in_doubt),
         "differences": [
             {"name": name, "expected": expected, "actual": actual, "differs": differs}
             for name, expected, actual, differs in verdict.differences

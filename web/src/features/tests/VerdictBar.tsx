@@ -22,8 +22,13 @@ export function VerdictBar() {
     isEqual(draft.program?.compiler, opened.draft.program?.compiler);
   const known = isAsRun ? ran?.verdict : undefined;
   const isRead = !unread.value && problems.value.length === 0;
-  const { answer, error } = useTestVerdict(engine, !known && isRead ? run.scenario.value : null);
-  const verdict = known ?? answer;
+  // The test ran before solc had found the symbols, which may settle its line.
+  const isAsked = isRead && (!known || known.isInDoubt);
+  const { answer, error } = useTestVerdict(engine, isAsked ? run.scenario.value : null);
+  const verdict =
+    known && answer?.place
+      ? { ...known, place: answer.place, step: answer.step }
+      : (known ?? answer);
   const key = keyOnShow(opened);
   useEffect(() => {
     if (key && verdict) noteStatus(opened, key, verdict.status);

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { TestCase, TestStatus, TestVerdict } from "../../engine/protocol";
 import type { Draft } from "../../engine/scenario";
-import { FIRST_ADDED_FILE } from "../../workspace/document";
+import { FIRST_ADDED_FILE, isEqual } from "../../workspace/document";
 import type { Opened } from "../../workspace/history";
 import { problemOf } from "../../workspace/preparing";
 import type { Workspace } from "../../workspace/workspace";
@@ -127,14 +127,16 @@ async function runAndOpen(
   noteStatus(next, keyOf(test), run.verdict.status);
 }
 
-/** Keeps the symbols that solc has found for the same build, so that it is not asked again. */
+/** Keeps the symbols and debug code that solc has made of the same build, so that it is not asked again. */
 function withSymbolsOf(shown: Draft, next: Draft): Draft {
   const artifacts = next.artifacts?.map((one) => {
     const same = shown.artifacts?.find(
       ({ name, creation, runtime }) =>
         name === one.name && creation === one.creation && runtime === one.runtime,
     );
-    return one.symbols || !same?.symbols ? one : { ...one, symbols: same.symbols };
+    const kept = one.symbols || !same?.symbols ? one : { ...one, symbols: same.symbols };
+    // Its maps name files by their numbers.
+    return same?.debug && isEqual(same.origin, one.origin) ? { ...kept, debug: same.debug } : kept;
   });
   if (!isSameText(shown, next) || artifacts?.some((one) => one.origin && !one.symbols)) return next;
   const sources = next.sources?.map((file) => {
