@@ -88,8 +88,8 @@ function useCheck({ engine, run, unread }: Workspace, isOn: boolean): DebugCheck
 /** Compiles what is needed, and reopens the run at the same place in the source. */
 async function switchBuild(workspace: Workspace, on: boolean, isExact: boolean): Promise<void> {
   const { engine } = workspace;
-  workspace.pause();
   await workspace.read();
+  await workspace.run.rest();
   const before = workspace.draft.peek();
   const artifacts = before.artifacts?.map((one) =>
     one.debug?.error ? { ...one, debug: undefined } : one,

@@ -63,6 +63,8 @@ export class Run {
   private cancellation = new AbortController();
   /** The move in hand is looking for something, so the next move takes its place. */
   private searching = false;
+  /** The last move that was asked for is to a given step. */
+  private isSeeking = false;
   private isRedrawQueued = false;
   /** Workers lost since one was last restored. */
   private losses = 0;
@@ -192,6 +194,12 @@ export class Run {
     this.stop();
   }
 
+  /** Stops Play or a search, but lets a move to a given step get there. */
+  rest(): Promise<void> {
+    if (this.playing.peek() || !this.isSeeking) this.pause();
+    return this.settled();
+  }
+
   setBreakpoints(breakpoints: Breakpoint[]): void {
     this.breakpoints.value = breakpoints;
     if (!this.isLive()) return;
@@ -288,6 +296,7 @@ export class Run {
   private async travel(move: Move): Promise<void> {
     const { signal } = this.cancellation;
     const long = !isSingle(move);
+    this.isSeeking = move.to === "position";
     if (this.handover.recording.peek()) {
       const mayStop = this.playing.peek() || (long && move.to !== "position");
       const needsPython = mayStop && this.breakpoints.peek().length > 0;
