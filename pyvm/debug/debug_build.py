@@ -11,6 +11,7 @@ from pyvm.contracts.solc.recompiling import Compiling, Recompiler, needs_debug
 from pyvm.contracts.source.positions import Sources
 from pyvm.debug.analyses.history import message_of
 from pyvm.debug.inspection import Inspection
+from pyvm.debug.timeline import finish
 from pyvm.errors import InputError
 from pyvm.execution.calls import PreparedCall
 from pyvm.execution.runner import Runner
@@ -77,6 +78,16 @@ def _artifacts_run(prepared: PreparedCall) -> list[Artifact]:
     entered = (one for alike in prepared.real.effects.messages.values() for one in alike)
     matches = map(sources.source_match_of, dict.fromkeys(one.message.code for one in entered))
     return list({id(match.artifact): match.artifact for match in matches if match}.values())
+
+
+def at_same_place(old: Scenario, new: Scenario) -> Scenario:
+    """Have a scenario open where its other build does."""
+    moment = old.moment
+    if old.debug_build == new.debug_build or not (isinstance(moment.step, int) and moment.step):
+        return new
+    before, now = (Inspection(Runner(one).prepare(moment.call)) for one in (old, new))
+    step = finish(same_place(before, moment.step, now))
+    return replace(new, moment=replace(moment, step=step))
 
 
 def same_place(old: Inspection, position: int, new: Inspection) -> Generator[None, None, int]:

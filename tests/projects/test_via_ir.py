@@ -105,3 +105,11 @@ def test_a_test_says_that_its_line_is_in_doubt_and_which_call_a_stop_is_in(proje
     ran = pyvm("run", project, "--test", "test_zero")
     assert ran.stdout.endswith(", a guess\n")
     assert "--debug-build settles" in ran.stderr
+
+
+def test_a_link_to_a_test_s_debug_build_opens_at_its_failure(project):
+    link = pyvm("link", project, "--test", "test_zero", "--debug-build").stdout
+    debugger = library.Debugger(link)
+    debugger.seek(scenario_from(link).moment.step)
+    assert (debugger.line.number, debugger.variables()["market"]) == (line_of("Errors.ZERO"), 1)
+    assert debugger.step().name == "REVERT"

@@ -239,11 +239,13 @@ def _recompiled(scenario: Scenario, debug_build: bool) -> Scenario:
         return scenario
     from pyvm.api.recompiling import with_local_debug_build, with_local_symbols
     from pyvm.debug.breakpoints.text import may_name_variables
+    from pyvm.debug.debug_build import at_same_place
 
     if not any(one.origin or one.symbols for one in scenario.artifacts):
         raise InputError("this needs a Solidity build with its sources", path="--debug-build")
     if debug_build:
-        return with_local_debug_build(scenario)
+        debugged = with_local_debug_build(scenario)
+        return at_same_place(scenario, debugged) if context.command.name == "link" else debugged
     names_variables = watches or any(map(may_name_variables, breakpoints))
     return with_local_symbols(scenario, note if names_variables else lambda _: None)
 
