@@ -43,7 +43,11 @@ export function Functions({ label, rows, omitted, selected, onPick }: Props) {
           <Row
             type={onPick && "button"}
             aria-pressed={onPick && selected !== undefined ? index === selected : undefined}
-            title={row.source ? `${row.name} at ${row.file}:${row.source.line}` : row.name}
+            title={
+              row.source
+                ? `${row.name} at ${row.file}:${row.source.line}${row.guess ? ", a guess" : ""}`
+                : row.name
+            }
             onClick={() => onPick?.(row, index)}
           >
             <b class="cut">
@@ -53,7 +57,7 @@ export function Functions({ label, rows, omitted, selected, onPick }: Props) {
             <span class="function-place cut">
               <bdi>
                 {row.source ? `${row.file?.split("/").at(-1)}:${row.source.line}` : "no source"}
-                {row.guess && " (a guess)"}
+                {row.guess && "?"}
               </bdi>
             </span>
           </Row>
