@@ -26,8 +26,8 @@ WIDE = 1_000  # the first seed of the programs with more kinds of statement
 FIRST = int(os.environ.get("PYVM_FIRST_PROGRAM", "0"))
 COUNT = int(os.environ.get("PYVM_PROGRAMS", "4"))
 SEEDS = [first + index for first in (FIRST, WIDE + FIRST) for index in range(COUNT)]
-MISLEADING = [10, 11, 14, 21, 100, 104, 121, 205, 212, 218, 219, 406, 463, 485, 517]
-MISLEADING += [1002, 1004, 1012, 1027, 1069]
+MISLEADING = [10, 11, 14, 21, 100, 104, 121, 205, 212, 218, 219, 406, 463, 485, 517, 622]
+MISLEADING += [1002, 1004, 1012, 1027, 1069, 1602, 1637]
 # Each build, and whether it has its syntax trees.
 BUILDS = [("plain", False), ("optimised", False)]
 BUILDS += [(mode, True) for mode in ("optimised", "via-ir", "via-ir-optimised")]

@@ -1,6 +1,6 @@
 """The blocks of optimised code: how they lead to each other, and which may stand for several."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -114,17 +114,20 @@ def merged_blocks(blocks: dict[int, Block], owners: Owners, doomed: set[int]) ->
     return merged
 
 
-def perhaps_merged_blocks(blocks: dict[int, Block], owners: Owners) -> set[int]:
+def perhaps_merged_blocks(code: SourceCode, blocks: dict[int, Block], owners: Owners) -> set[int]:
     """Find where ways meet though the source has no such meeting, and what follows from there."""
     ways_in = Counter(target for block in blocks.values() for target in block.next)
-    # Two calls never return to one place, unless what follows them was merged.
-    returned_to = {target for block in blocks.values() for target in block.pushed.values()}
-    waiting = [
-        start
-        for start, owned in owners.items()
-        if ways_in[start] > 1
-        and (start in returned_to or (owned and _is_unexplained(owned[min(owned)], blocks[start])))
-    ]
+    callers = defaultdict(set)
+    for block in blocks.values():
+        for pc, target in block.pushed.items():
+            callers[target].add(code.function_at(code.spans.get(pc)))
+
+    def is_merged(start: int, owned: dict[int, Statement]) -> bool:
+        if not code.is_via_ir:  # where a call that ends an arm returns to the end of its branch
+            return len(callers[start] - {None}) > 1
+        return bool(callers[start] or (owned and _is_unexplained(owned[min(owned)], blocks[start])))
+
+    waiting = [at for at, owned in owners.items() if ways_in[at] > 1 and is_merged(at, owned)]
     found: set[int] = set()
     for start in waiting:
         if start in blocks and start not in found:

@@ -100,12 +100,9 @@ def find_points(code: SourceCode) -> Points:
     trusted = owners.keys() - merged_blocks(blocks, owners, doomed)
     sure = {pc: one for start in trusted for pc, one in owners[start].items()}
     visible = frozenset(one for start in trusted - doomed for one in owners[start].values())
-    own: dict[int, Statement] = {}
-    if code.is_via_ir:
-        shared, copies = perhaps_merged_blocks(blocks, owners), set(_perhaps_copied(code, blocks))
-        own = {
-            pc: one for at in trusted - shared for pc, one in owners[at].items() if pc not in copies
-        }
+    unshared = trusted - perhaps_merged_blocks(code, blocks, owners)
+    copies = set(_perhaps_copied(code, blocks) if code.is_via_ir else ())
+    own = {pc: one for start in unshared for pc, one in owners[start].items() if pc not in copies}
     for start, block in blocks.items():
         for pc in block.pcs:
             if point := points[pc]:

@@ -69,6 +69,9 @@ class SolidityTracker(Settling):
             self._run_statement(point, point.statement)
             if not (self.code.contract or point.is_hint):
                 self._judge(point, before, first)
+            elif point.is_sure and not (point.is_own or self.code.is_via_ir):
+                if self.running[-1].statement is point.statement is not before.statement:
+                    self.mark_guess(True, first)
         if point.event == "return":
             self._return(point)
         elif point.event in ("call", "placeholder"):
@@ -84,10 +87,11 @@ class SolidityTracker(Settling):
         statement = point.statement
         if self.running[-1].statement is statement:
             was_known = statement is before.statement and not before.is_guess
-            self.mark_guess(not (was_known or point.is_sure), first_visit)
-        elif statement and not point.is_doomed:
+            is_inlined = any(one.is_guess for one in self.running[:-1])
+            self.mark_guess(is_inlined or not (was_known or point.is_own), first_visit)
+        elif statement and (point.is_own or not point.is_doomed):
             is_running = statement.function in (None, *(one.function for one in self.running))
-            if not (point.is_sure and is_running):
+            if point.is_doomed or not (point.is_sure and is_running):
                 self.mark_guess(True, first_visit)
 
     def _run_statement(self, point: Point, statement: Statement) -> None:
@@ -124,8 +128,11 @@ class SolidityTracker(Settling):
                 return
         if not (function and point.may_begin):
             return
-        if paths := self._possible(lambda one: one is statement):
+        is_it = {statement}.__contains__
+        if paths := self._possible(is_it):
             self.go_to(paths, point.span)
+        elif self._is_weighed and not self._witness.reachable(owner, self.evidence, is_it):
+            return
         elif (entered := self._inline(statement)) is not None:
             self.begin(entered, statement)
 
