@@ -238,9 +238,11 @@ def _recompiled(scenario: Scenario, debug_build: bool) -> Scenario:
     if not (debug_build or (needs_symbols and any(one.origin for one in scenario.artifacts))):
         return scenario
     from pyvm.api.recompiling import with_local_debug_build, with_local_symbols
+    from pyvm.cli.inputs.stops import read_watches
     from pyvm.debug.breakpoints.text import may_name_variables
     from pyvm.debug.debug_build import at_same_place
 
+    read_watches(watches, scenario)  # a slip in one need not wait for the compiler
     if not any(one.origin or one.symbols for one in scenario.artifacts):
         raise InputError("this needs a Solidity build with its sources", path="--debug-build")
     if debug_build:

@@ -44,7 +44,7 @@ export function Result({ view, onMove }: PanelProps) {
           )}
           {result && <Outcome result={result} trace={view.solidity?.trace} onMove={onMove} />}
           {result && isInDoubt && !whose && (
-            <p class="faint">Debug build settles the lines that are in doubt.</p>
+            <p class="faint">A debug build settles the lines that are in doubt.</p>
           )}
           {!result && !view.limit && (
             <p class="faint">The outcome appears here when the run ends.</p>

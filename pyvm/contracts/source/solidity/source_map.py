@@ -87,7 +87,7 @@ class SolidityMap(ArtifactMap):
 
     def may_pass_on(self, activation: Activation) -> bool:
         statement = activation.detail.statement
-        return statement is None or statement.is_assembly or statement.kind == "assembly"
+        return statement is None or statement.is_in_assembly
 
     def cause(self, end: FrameEnd, lacked_code: int | None) -> str | None:
         return cause_of(self.code, end, lacked_code)

@@ -69,6 +69,11 @@ class Statement:
     is_assembly: bool = False
     arm: int = 0  # of its parent, if that is a branch: each `else`, `catch` or `case` begins one
 
+    @property
+    def is_in_assembly(self) -> bool:
+        """Whether it is a block of assembly, or lies in one."""
+        return self.is_assembly or self.kind == "assembly"
+
     def arms(self) -> "dict[Statement, int]":
         """Give each branch that it lies in, with the arm."""
         inner = self.parent.arms() if self.parent else {}
@@ -136,7 +141,7 @@ class FileSymbols:
             function.enclosing = enclosing.enclosing or enclosing
         latest: dict[Statement, Statement] = {}  # within each branch
         for statement, parent in self._statements.nested():
-            statement.is_assembly = parent.is_assembly or parent.kind == "assembly"
+            statement.is_assembly = parent.is_in_assembly
             if parent.function is statement.function:
                 statement.parent, statement.loop = parent, parent.loop or statement.loop
             if parent.kind == "branch":

@@ -38,7 +38,7 @@ class Revert(NamedTuple):
 
 
 class Fault(NamedTuple):
-    pc: int  # of the instruction that could not be carried out
+    pc: int  # of an instruction that could not be carried out, or that passes a failure on
 
 
 def revert_of(code: SourceCode, end: FrameEnd) -> Revert | Fault | None:
@@ -50,7 +50,8 @@ def revert_of(code: SourceCode, end: FrameEnd) -> Revert | Fault | None:
         return Fault(end.pc)
     is_same = call and not call.outcome.success and call.outcome.output == output
     if is_same and end.is_just_after_call and not _catches(code, statement, output):
-        return None
+        # Via IR, the lines of a block of assembly may have no ranges to step to.
+        return Fault(end.pc) if code.is_via_ir and statement and statement.is_in_assembly else None
     if not (output or end.has_begun) and refusal(code, end.message):
         return None
     is_answered = bool(end.is_just_after_call and call and len(call.outcome.output) >= 32)

@@ -60,6 +60,9 @@ class Settling(CallStack):
     def _settle_on(self, pc: int) -> None:
         """Go to the statement that an instruction belongs to."""
         self.settle(likely := self._owners(pc))
+        self._confirm_own(pc, likely)
+
+    def _confirm_own(self, pc: int, likely: list[Path]) -> None:
         certainty, own = self._certainty, self._points.own.get(pc)
         if certainty and own and has_effect(self.code, pc):
             name = self.code.bytecode.name_at(pc).lower()

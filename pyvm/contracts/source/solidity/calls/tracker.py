@@ -41,12 +41,17 @@ class SolidityTracker(Settling):
             if self.callee or self.has_returned:
                 break
             self.offset = done
+            if self.is_certain:  # that holds for one instruction
+                self.is_certain = False
+                self.visits.append(Visit(done, self.calls))
             if self._is_weighed:
                 self._weigh(pc)
             if point := self._points.by_pc[pc]:
                 self._reach(point, pc)
                 if point.event == "message":
                     self._settle_on(pc)
+            if self._certainty and self.code.bytecode.name_at(pc).startswith("LOG"):
+                self._confirm_own(pc, [])
             if self.code.is_plain and (opcode := self.code.bytecode.opcode_at(pc)):
                 self.height += opcode.outputs - len(opcode.inputs)
             done += 1
@@ -70,8 +75,8 @@ class SolidityTracker(Settling):
             if not (self.code.contract or point.is_hint):
                 self._judge(point, before, first)
             elif point.is_sure and not (point.is_own or self.code.is_via_ir):
-                if self.running[-1].statement is point.statement is not before.statement:
-                    self.mark_guess(True, first)
+                is_new = self.running[-1].statement is point.statement is not before.statement
+                self.mark_guess(is_new or self.running[-1].is_guess, first)
         if point.event == "return":
             self._return(point)
         elif point.event in ("call", "placeholder"):

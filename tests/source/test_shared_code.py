@@ -4,10 +4,12 @@ from functools import cache
 
 import pytest
 
+import pyvm
 from pyvm.debug.analyses.stack_trace import stack_trace
 from pyvm.debug.call_stack import StackFrame, stack_frame
 from pyvm.debug.inspection import Inspection
 from pyvm.execution.runner import Runner
+from pyvm.scenario import to_json
 from tests.source.builds import Build
 from tests.source.failing_calls import calls_of, verdict
 
@@ -77,3 +79,16 @@ def test_a_long_list_of_candidates_is_cut_short_in_text():
     frame = StackFrame("C", "f", "C.sol", 1)
     frame.candidates = tuple(("C.sol", line) for line in range(2, 9))
     assert frame.place == "C.sol:1, or perhaps C.sol:2, C.sol:3, C.sol:4, C.sol:5, 3 more"
+
+
+def test_via_ir_a_log_s_line_is_certain_and_the_steps_around_it_are_guesses():
+    build = build_of("via-ir-optimised")
+    calls = calls_of("Twins.either(uint256) 1", build)
+    debugger, seen = pyvm.Debugger(to_json(build.scenario(calls))), []
+    while not debugger.done:
+        innermost, step = debugger.call_stack[-1], debugger.step()
+        seen.append((step and step.name, innermost.line, innermost.is_guess))
+    at = [name for name, _, _ in seen].index("LOG1")
+    assert seen[at][1:] == (trace("either 5", "plain")[-1].line - 1, False)
+    assert seen[at - 1][2]
+    assert seen[at + 1][2]
