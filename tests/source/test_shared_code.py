@@ -1,5 +1,6 @@
 """The optimiser keeps one of two equal functions, and folds statements into each other."""
 
+import json
 from functools import cache
 
 import pytest
@@ -47,6 +48,11 @@ function folded(uint a) external {{
     total = a + 1 - a;
     take(3, 0);
 }}
+function logs(uint a) external {{
+    total += a;
+    emit Seen(a, 1);
+    total += 2;
+}}
 }}"""
 CALLS = ["onlySecond 4", "both 4", "both 8", "either 4", "either 5", "folded 3"]
 
@@ -83,12 +89,12 @@ def test_a_long_list_of_candidates_is_cut_short_in_text():
 
 def test_via_ir_a_log_s_line_is_certain_and_the_steps_around_it_are_guesses():
     build = build_of("via-ir-optimised")
-    calls = calls_of("Twins.either(uint256) 1", build)
-    debugger, seen = pyvm.Debugger(to_json(build.scenario(calls))), []
+    calls = calls_of("Twins.logs(uint256) 1", build)
+    debugger, seen = pyvm.Debugger(json.dumps(to_json(build.scenario(calls)))), []
     while not debugger.done:
         innermost, step = debugger.call_stack[-1], debugger.step()
         seen.append((step and step.name, innermost.line, innermost.is_guess))
     at = [name for name, _, _ in seen].index("LOG1")
-    assert seen[at][1:] == (trace("either 5", "plain")[-1].line - 1, False)
+    assert seen[at][1:] == (1 + SOURCE.partition("emit Seen(a, 1)")[0].count("\n"), False)
     assert seen[at - 1][2]
     assert seen[at + 1][2]

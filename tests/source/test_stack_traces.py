@@ -140,6 +140,7 @@ def test_a_link_without_symbols_has_the_same_traces(result, mode):
         if verdict([StackFrame(*one) for one in trace], result(case).stack_trace) != "right"
     } == {}
     guesses = [case for case, trace in traces.items() if any(one.is_guess for one in trace)]
+    print(mode, "without symbols:", len(guesses), "guesses")
     assert len(guesses) <= (0 if mode == "plain" else 0.1 * len(CASES))
 
 
