@@ -71,8 +71,6 @@ class SourceCode:
         self.is_plain = contract is not None and contract.build == "plain"
         # If the build is not known, it is taken for the kind whose ranges tell least.
         self.is_via_ir = contract is not None and contract.build not in ("plain", "optimised")
-        # A statement may have no range at all, or that of an equal expression somewhere else.
-        self.has_loose_ranges = contract is not None and contract.build in ("via IR", "unknown")
         self._functions: dict[str, list[Function]] = defaultdict(list)
         self.standing_for = lru_cache(256)(self._standing_for)
         self.place = lru_cache(None)(self._place)
@@ -83,8 +81,15 @@ class SourceCode:
     @cached_property
     def is_guesswork(self) -> bool:
         """Whether it has no symbols and went via IR, where helpers have their contract's range."""
-        if self.contract:
-            return False
+        return not self.contract and self._seems_via_ir()
+
+    @cached_property
+    def has_loose_ranges(self) -> bool:
+        """Whether a statement may have no range, or that of an equal expression elsewhere."""
+        build = self.contract and self.contract.build
+        return build == "via IR" or (build == "unknown" and self._seems_via_ir())
+
+    def _seems_via_ir(self) -> bool:
         if (origin := self.artifact.origin) and origin.settings and origin.settings.get("viaIR"):
             return True
         whole = {span for file in self.files.values() for span in file.contracts.values()}
