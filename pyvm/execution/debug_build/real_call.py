@@ -44,7 +44,7 @@ class RealCall:
     @cached_property
     def has_stand_ins(self) -> bool:
         """Whether debug code stands in for any of the code that it runs."""
-        return not self.problem and any(not one.error for one in self._builds())
+        return not self.problem and any(not one.error for one in self._builds)
 
     def with_stand_ins(self, inner: Interceptor) -> Interceptor:
         return StandIns(inner, self._codes, RealRun(self.effects, self.machine.state.refund))
@@ -53,7 +53,7 @@ class RealCall:
         """Runs the debug build, and compares its calls, logs, writes and results with these."""
         if self.problem:
             return Check(None, f"This call runs the real code, since {self.problem}.")
-        if self._builds() and not self.has_stand_ins:
+        if self._builds and not self.has_stand_ins:
             return Check(None, "This call runs the real code, since it has no debug build.")
         own = EffectRecorder()
         machine, stop = start(own), None
@@ -72,6 +72,7 @@ class RealCall:
                 return Check(False, sentence, max(debug.step - 1, 0))
         return Check(True, "The debug build makes the same calls, logs, writes and result.")
 
+    @cached_property
     def _builds(self) -> list[DebugCode]:
         codes = {one.message.code for alike in self.effects.messages.values() for one in alike}
         matches = filter(None, map(self._codes.sources.source_match_of, codes))

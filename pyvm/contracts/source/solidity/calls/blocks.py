@@ -18,7 +18,7 @@ Owners = dict[int, dict[int, Statement]]  # by a block's start, then by pc
 class Block:
     pcs: list[int] = field(default_factory=list)
     next: list[int] = field(default_factory=list)  # where it may go on, or a call may return to
-    called: list[int] = field(default_factory=list)  # the function that it jumps to, and back
+    callee: int | None = None  # the function that it jumps to
     pushed: dict[int, int] = field(default_factory=dict)  # by pc: those for a later jump back
     before: set[Statement | None] = field(default_factory=set)  # the statements that lead to it
 
@@ -39,7 +39,7 @@ def find_blocks(code: SourceCode) -> dict[int, Block]:
             block = blocks[pc] = Block()
         elif kind == JUMP and code.entries[pc].nesting > 0 and block.next:
             # A function is no continuation of its caller's statement.
-            block.called = [block.next.pop(), pc + 1]
+            block.callee = block.next.pop()
         elif raw[pc] == _PUSH0 + width and (tag := bytecode.operand_at(pc, width)) in tags:
             block.next.append(tag)
             if raw[pc + width + 1 : pc + width + 2] not in _JUMPS:
@@ -85,7 +85,7 @@ def doomed_blocks(code: SourceCode, blocks: dict[int, Block]) -> set[int]:
             return False
         if code.bytecode.name_at(block.pcs[-1]) in ("REVERT", "INVALID"):
             return True
-        if block.called and is_doomed(block.called[0], depth + 1):
+        if block.callee is not None and is_doomed(block.callee, depth + 1):
             return True
         return len(block.next) == 1 and is_doomed(block.next[0], depth + 1)
 

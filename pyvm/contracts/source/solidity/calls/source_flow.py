@@ -53,8 +53,7 @@ class SourceFlow:
     def reverts_of(self, branch: Statement) -> list[Statement]:
         """Give its arms that begin by reverting."""
         inner = self._children(branch.function)[branch] if branch.function else []
-        firsts = {one.arm: one for one in reversed(inner)}.values()
-        return [one for one in firsts if self._keyword(one) == b"revert"]
+        return [one for one in _first_of_each_arm(inner) if self._keyword(one) == b"revert"]
 
     def _construction(self, function: Function | None) -> tuple[list[Statement], list[Function]]:
         """Give the initial values and the bases' constructors that run with a function."""
@@ -89,10 +88,8 @@ class SourceFlow:
                     yield from self._stage(outer, function, index, has_arguments=True)
             return
         inner = self._children(function)[statement]
-        if statement.kind == "loop":  # the first may be what comes before its condition
-            firsts = inner[:2]
-        else:
-            firsts = [*{one.arm: one for one in reversed(inner)}.values()]
+        # A loop's first may be what comes before its condition.
+        firsts = inner[:2] if statement.kind == "loop" else _first_of_each_arm(inner)
         for first in firsts:
             yield from self._arrive(outer, function, first)
         match self._keyword(statement):
@@ -195,6 +192,10 @@ def end_of(path: Path) -> Statement:
     statement = path[-1][1]
     assert isinstance(statement, Statement)
     return statement
+
+
+def _first_of_each_arm(statements: list[Statement]) -> list[Statement]:
+    return [*{one.arm: one for one in reversed(statements)}.values()]
 
 
 def _modified(outer: Path) -> tuple[Function, int] | None:
