@@ -8,6 +8,8 @@ import { coloured, tokensOf } from "./colours";
 export function Source({ view, program }: PanelProps & { program: LinkPreview }) {
   const box = useRef<HTMLPreElement>(null);
   const range = view?.source;
+  const running = view?.solidity?.functions[0];
+  const doubt = running?.guess || running?.candidates ? " (this line is a guess)" : "";
   const file = program.sources.find((one) => one?.id === range?.file);
   const text = file?.text ?? program.source;
   const isCompiled = !!file?.text || program.language !== "evm";
@@ -25,7 +27,7 @@ export function Source({ view, program }: PanelProps & { program: LinkPreview })
   }, [text, start]);
 
   return (
-    <Panel name="Source" detail={view?.solidity?.functions[0]?.file?.split("/").pop()}>
+    <Panel name="Source" detail={running?.file?.split("/").pop()?.concat(doubt)}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys scroll it */}
       <pre class="source" ref={box} tabIndex={0}>
         {coloured(text, tokens, 0, start)}
